@@ -1,0 +1,37 @@
+package io.cocache.internal.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.cocache.Invalidation;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+
+/**
+ * Messages on the invalidation channel, in UTF-8: {@code key:42} drops one key and {@code all} drops every key.
+ * Everything after the first colon is the encoded key as it is, so nothing needs escaping. Fields that this release
+ * ignores may follow the verb, as in {@code key;origin=billing:42}.
+ */
+public final class Messages {
+    private Messages() {}
+
+    public static byte[] key(String encodedKey) {
+        return ("key:" + encodedKey).getBytes(UTF_8);
+    }
+
+    public static byte[] all() {
+        return "all".getBytes(UTF_8);
+    }
+
+    /** A message that names no key means all of them, which is safe whatever its sender meant. */
+    public static Invalidation parse(byte[] message) {
+        String text;
+        try {
+            text = UTF_8.newDecoder().decode(ByteBuffer.wrap(message)).toString();
+        } catch (CharacterCodingException e) {
+            return new Invalidation.All();
+        }
+        int keyStart = text.indexOf(':') + 1;
+        boolean namesKey = (text.startsWith("key:") || text.startsWith("key;")) && 0 < keyStart && keyStart < text.length();
+        return namesKey ? new Invalidation.Key(text.substring(keyStart)) : new Invalidation.All();
+    }
+}

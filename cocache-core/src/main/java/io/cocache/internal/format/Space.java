@@ -1,0 +1,23 @@
+package io.cocache.internal.format;
+
+/** Where one cache lives in Redis: its keys and its invalidation channel. */
+public record Space(String keyPrefix, String namespace) {
+
+    /** What every storage key of this space begins with. */
+    public String prefix() {
+        return keyPrefix + namespace + ':';
+    }
+
+    public String storageKey(String encodedKey) {
+        return keyPrefix + namespace + ':' + encodedKey;
+    }
+
+    public String channel() {
+        return keyPrefix + "inv:" + namespace;
+    }
+
+    /** Whether one storage key could belong to both spaces. */
+    public boolean overlaps(Space other) {
+        return prefix().startsWith(other.prefix()) || other.prefix().startsWith(prefix());
+    }
+}

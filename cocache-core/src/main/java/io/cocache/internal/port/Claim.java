@@ -1,0 +1,34 @@
+package io.cocache.internal.port;
+
+import io.cocache.internal.format.Content;
+
+/**
+ * Asks for a fence on a key, and perhaps for its lease.
+ *
+ * <ul>
+ *   <li>Nothing, or foreign content, is replaced by a bare fence that lives for {@code fenceMillis}.
+ *   <li>A bare fence is adopted, and then lives for at least {@code fenceMillis}.
+ *   <li>An evicted key, or an entry that is not an only copy and has the write id {@code replacing}, is adopted as it
+ *       is: its write id is the fence, and its lifetime stays.
+ *   <li>Anything else is {@link Found}, and left alone.
+ * </ul>
+ *
+ * @param newFence the write id for a new bare fence
+ * @param leaseMillis how long to lease the key for, if no lease is running; 0 to take none
+ * @param replacing the write id of an entry that the caller cannot use, or wants to refresh; 0 for none
+ */
+public record Claim(String key, long newFence, long fenceMillis, long leaseMillis, long replacing) {
+
+    /** The reply to a claim. */
+    public sealed interface Result {}
+
+    /**
+     * The caller may load, and fill under this fence.
+     *
+     * @param lease the end of the lease that this claim took, which also identifies it; 0 if it took none
+     */
+    public record Fenced(long fence, long lease) implements Result {}
+
+    /** The key is not open to a load. The content is as {@link Port#read} gives it. */
+    public record Found(Content content) implements Result {}
+}

@@ -1,0 +1,11 @@
+package io.cocache.internal.port;
+
+import io.cocache.internal.format.Content;
+import io.cocache.internal.format.Header;
+
+/**
+ * An entry to write. The backend sets the key's expiry, and puts the same moment in the header.
+ *
+ * @param lifetimeMillis at least 1, or {@link Content#FOREVER}
+ */
+public record NewEntry(Header header, byte[] payload, long lifetimeMillis) {}

@@ -1,0 +1,79 @@
+package io.cocache.internal.port;
+
+import io.cocache.internal.format.Content;
+import io.cocache.internal.format.Space;
+import io.cocache.internal.time.Time;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * The shared level as the engine sees it. Keys are encoded keys within a {@link Space}.
+ *
+ * <p>No method blocks or throws. Every future completes, within the command timeout of its request being sent, and
+ * fails only with a {@link PortException}. Futures and listeners may be called on an I/O thread, or before the method
+ * returns. A batch has one future per item, in order, because its items may live on different servers; it may be of
+ * any size.
+ *
+ * <p>Whatever changes Redis is applied at most once, and never later than the command timeout after it was sent. Two
+ * writes of one key that both succeed are applied in the order of the calls.
+ */
+public interface Port extends AutoCloseable {
+
+    Time time();
+
+    PortOptions options();
+
+    Set<Capability> capabilities();
+
+    /** What each key holds, from its primary. A set is reported without its elements. */
+    List<CompletableFuture<Content>> read(Space space, List<String> keys);
+
+    /** Like {@link #read}, with the elements of a set and without the payload of an entry. */
+    List<CompletableFuture<Content>> readSets(Space space, List<String> keys);
+
+    /** What a key holds, without payload or elements: the cost does not depend on its size. */
+    CompletableFuture<Content> peek(Space space, String key);
+
+    /**
+     * Like {@link #read}, but empty if the key holds a plain store value with this digest. That answer's cost does not
+     * depend on the value's size.
+     */
+    CompletableFuture<Optional<Content>> readIfChanged(Space space, String key, byte[] digest);
+
+    /** The number of elements in a set. */
+    CompletableFuture<Count> size(Space space, String key);
+
+    /** How often a set holds the element: 0 or 1. */
+    CompletableFuture<Count> occurrences(Space space, String key, byte[] element);
+
+    /** Fences keys before a load. Announces nothing. */
+    List<CompletableFuture<Claim.Result>> claim(Space space, List<Claim> claims);
+
+    /** Applies guarded writes, each one atomically. A write whose announcement fails has failed, outcome unknown. */
+    List<CompletableFuture<Outcome>> write(Space space, List<Write> writes);
+
+    /**
+     * Removes every key of the space that is not {@linkplain Content#isProtected protected}, then announces "all". It
+     * takes as long as the scan does.
+     */
+    CompletableFuture<Void> clear(Space space);
+
+    /** Follows the space's channel until the subscription is closed, subscribing again whenever it is lost. */
+    Subscription subscribe(Space space, Subscription.Listener listener);
+
+    /** The {@code maxmemory-policy} of every primary, by address. It fails unless all of them tell. */
+    CompletableFuture<Map<String, String>> evictionPolicies();
+
+    @Override
+    void close();
+
+    /**
+     * An answer about a set.
+     *
+     * @param found what the key holds, as {@link #peek} gives it; the count is 0 unless that is a set
+     */
+    record Count(Content found, long count) {}
+}

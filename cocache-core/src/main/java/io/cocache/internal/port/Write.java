@@ -1,0 +1,80 @@
+package io.cocache.internal.port;
+
+import io.cocache.internal.format.Content;
+import io.cocache.internal.format.Header;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A guarded write: a condition, a change and an announcement, in one atomic step. Unless it says otherwise, a write
+ * announces its key if it is applied, and only then.
+ */
+public sealed interface Write {
+    String key();
+
+    /** Replaces whatever the key holds. */
+    record Put(String key, NewEntry entry) implements Write {}
+
+    /** Removes whatever the key holds. It works on a full server. */
+    record Delete(String key) implements Write {}
+
+    /** Only announces the key. */
+    record Announce(String key) implements Write {}
+
+    /**
+     * Replaces a plain store value with the expected digest or, if none is expected, nothing or a {@linkplain
+     * Header#isPlaceholder placeholder}. Where announcing is not atomic, finding the new entry's own digest announces
+     * too, so that repeating the write makes up for a failed announcement.
+     *
+     * @param keepLifetime whether a value that is replaced passes on its expiry
+     */
+    record PutIfMatch(String key, byte @Nullable [] expected, NewEntry entry, boolean keepLifetime) implements Write {}
+
+    /**
+     * Removes a plain store value with the expected digest. It works on a full server. Where announcing is not atomic,
+     * finding nothing or a placeholder announces too.
+     */
+    record DeleteIfMatch(String key, byte[] expected) implements Write {}
+
+    /**
+     * Writes a versioned value or tombstone over nothing, a placeholder or a lower version. An equal version is not
+     * replaced, but announced. A derived entry also replaces foreign content and unversioned derived values, but never
+     * {@linkplain Content#isProtected protected} content, whatever its version. A tombstone can be written to a full
+     * server.
+     */
+    record PutIfNewer(String key, NewEntry entry) implements Write {}
+
+    /**
+     * Writes the result of a load, never over protected content. It replaces:
+     *
+     * <ul>
+     *   <li>an unversioned entry whose write id is the fence;
+     *   <li>if the new entry is versioned: a versioned entry whose write id is the fence and whose version is not
+     *       higher, or a versioned value with a lower version whatever its write id.
+     * </ul>
+     *
+     * It announces only if it replaced a lower version.
+     */
+    record Fill(String key, long fence, NewEntry entry) implements Write {}
+
+    /** Ends a lease, if the key still has this fence and this lease. It never announces, and works on a full server. */
+    record Release(String key, long fence, long lease) implements Write {}
+
+    /**
+     * Turns a versioned entry into an evicted key with the same version, a new write id and no lease, and removes
+     * anything else. It refuses protected content, and works on a full server.
+     */
+    record Evict(String key, long writeId, long lifetimeMillis) implements Write {}
+
+    /** Adds at least one element to a set, or to nothing, and sets the key's lifetime anew. It refuses the rest. */
+    record AddMembers(String key, List<byte[]> elements, long lifetimeMillis) implements Write {}
+
+    /**
+     * Removes elements from a set, or from nothing, and refuses the rest. An emptied set is deleted; any other gets its
+     * lifetime anew. It works on a full server.
+     */
+    record RemoveMembers(String key, List<byte[]> elements, long lifetimeMillis) implements Write {}
+
+    /** Replaces whatever the key holds with a set of at least one element. */
+    record PutMembers(String key, List<byte[]> elements, long lifetimeMillis) implements Write {}
+}

@@ -1,0 +1,24 @@
+package io.cocache.internal.time;
+
+import java.time.Instant;
+
+/** The only source of time for the engine and the backends. */
+public interface Time {
+
+    /** A monotonic reading that is never negative, so readings compare with a plain {@code <}. */
+    long nanos();
+
+    /** The time of day, for what users see and for the in-memory backend's expiry. */
+    Instant instant();
+
+    /** A cheap approximation of {@link #nanos} for the hit path. */
+    Ticks ticks();
+
+    /** Runs a task once, on a thread that all timers share: it must not block or run user code. */
+    Timer schedule(long delayNanos, Runnable task);
+
+    /** A scheduled task. */
+    interface Timer {
+        void cancel();
+    }
+}
