@@ -110,7 +110,9 @@ public record Header(
     }
 
     static int length(Kind kind, int flags) {
-        return FIXED_LENGTH + ((flags & VERSIONED) != 0 ? Long.BYTES : 0) + (hasDigest(kind, flags) ? DIGEST_LENGTH : 0);
+        return FIXED_LENGTH
+                + ((flags & VERSIONED) != 0 ? Long.BYTES : 0)
+                + (hasDigest(kind, flags) ? DIGEST_LENGTH : 0);
     }
 
     /** Reads a header that is whole and known, and leaves the buffer at the payload. */

@@ -31,7 +31,8 @@ public final class Messages {
             return new Invalidation.All();
         }
         int keyStart = text.indexOf(':') + 1;
-        boolean namesKey = (text.startsWith("key:") || text.startsWith("key;")) && 0 < keyStart && keyStart < text.length();
+        boolean namesKey =
+                (text.startsWith("key:") || text.startsWith("key;")) && 0 < keyStart && keyStart < text.length();
         return namesKey ? new Invalidation.Key(text.substring(keyStart)) : new Invalidation.All();
     }
 }

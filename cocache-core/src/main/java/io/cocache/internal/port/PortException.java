@@ -26,7 +26,8 @@ public final class PortException extends RuntimeException {
 
     /** The failure of a port's future, as a dependent stage received it. */
     public static PortException from(Throwable failure) {
-        Throwable cause = failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
+        Throwable cause =
+                failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
         return cause instanceof PortException known ? known : unknown("the backend failed unexpectedly", cause);
     }
 
