@@ -46,10 +46,11 @@
       Checks that are off, and why:
       FutureReturnValueIgnored  the engine ends most chains with a stage that completes another future
       ArrayRecordComponent      payloads travel as byte[] in records, and a copy would cost every read
+      InvalidBlockTag           it does not know @hidden
       StringSplitter, JdkObsolete, InlineMeSuggester, DoNotCallSuggester
                                 they ask for Guava or Error Prone types in our API, or flag what the JDK hands us
     -->
-    <error-prone.flags>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.* -Xep:FutureReturnValueIgnored:OFF -Xep:ArrayRecordComponent:OFF -Xep:StringSplitter:OFF -Xep:JdkObsolete:OFF -Xep:InlineMeSuggester:OFF -Xep:DoNotCallSuggester:OFF</error-prone.flags>
+    <error-prone.flags>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.* -Xep:FutureReturnValueIgnored:OFF -Xep:ArrayRecordComponent:OFF -Xep:InvalidBlockTag:OFF -Xep:StringSplitter:OFF -Xep:JdkObsolete:OFF -Xep:InlineMeSuggester:OFF -Xep:DoNotCallSuggester:OFF</error-prone.flags>
     <nullaway.flags>-Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:ExcludedFieldAnnotations=org.openjdk.jmh.annotations.Param</nullaway.flags>
   </properties>
 
