@@ -26,13 +26,20 @@ public final class RedisServer implements RawCommands, AutoCloseable {
     /** The environment variable that names the server binary. */
     public static final String BINARY_VARIABLE = "COCACHE_REDIS_SERVER";
 
-    private static final String ADMIN = "harness";
+    /** The name and the password of the user that the harness, the replicas and the sentinels log in as. */
+    static final String ADMIN = "harness";
+
     private static final int START_ATTEMPTS = 5;
     private static final List<String> DEFAULTS = List.of(
             "bind " + Loopback.HOST,
             "save \"\"",
             "enable-debug-command local",
             "repl-diskless-sync-delay 0",
+            // Or a replica would keep a snapshot on disk, and go back to it when restarted.
+            "repl-diskless-load swapdb",
+            "repl-ping-replica-period 1",
+            "masteruser " + ADMIN,
+            "masterauth " + ADMIN,
             "shutdown-timeout 0",
             "user " + ADMIN + " on >" + ADMIN + " ~* &* +@all");
 
@@ -137,9 +144,14 @@ public final class RedisServer implements RawCommands, AutoCloseable {
         return port;
     }
 
+    /** {@code 127.0.0.1:port}. */
+    public String address() {
+        return host() + ":" + port;
+    }
+
     /** {@code redis://127.0.0.1:port}, or {@code rediss://} with TLS. */
     public String uri() {
-        return scheme() + "://" + host() + ":" + port;
+        return scheme() + "://" + address();
     }
 
     String scheme() {
@@ -210,6 +222,29 @@ public final class RedisServer implements RawCommands, AutoCloseable {
         return process.isAlive();
     }
 
+    /** Whether the process exists and is not paused. */
+    public boolean isResponsive() {
+        return process.isAlive() && !process.isPaused();
+    }
+
+    /** Whether this server replicates from the given port, and has finished its first synchronization. */
+    boolean replicates(int primaryPort) {
+        Map<String, String> replication = info("replication");
+        return String.valueOf(primaryPort).equals(replication.get("master_port"))
+                && "up".equals(replication.get("master_link_status"));
+    }
+
+    /** Waits until every connected replica has all that this primary has been sent so far. */
+    public void awaitReplication() {
+        long offset = Long.parseLong(requireNonNull(info("replication").get("master_repl_offset")));
+        Await.until(
+                "the replicas of " + this + " to catch up",
+                () -> info("replication").entrySet().stream()
+                        .filter(field -> field.getKey().matches("slave\\d+"))
+                        .map(field -> field.getValue().replaceAll(".*offset=(\\d+).*", "$1"))
+                        .allMatch(acknowledged -> Long.parseLong(acknowledged) >= offset));
+    }
+
     /** Shuts the server down in good order, and waits until it has gone. */
     public void stop() {
         ownProcess().stop();
@@ -222,11 +257,11 @@ public final class RedisServer implements RawCommands, AutoCloseable {
 
     /** Freezes the process. Its connections stay open, and what they carry is executed after {@link #resume}. */
     public void pause() {
-        ownProcess().signal("STOP");
+        ownProcess().pause();
     }
 
     public void resume() {
-        ownProcess().signal("CONT");
+        ownProcess().resume();
     }
 
     /** Kills the server if it runs, and starts it on the same port. Only data that was saved comes back. */

@@ -19,6 +19,7 @@ final class ServerProcess {
     private final Process process;
     private final Process watchdog;
     private final Path log;
+    private volatile boolean paused;
 
     ServerProcess(List<String> command, Path directory) {
         log = directory.resolve("server.log");
@@ -57,14 +58,28 @@ final class ServerProcess {
         return process.isAlive();
     }
 
-    void signal(String name) {
+    boolean isPaused() {
+        return paused;
+    }
+
+    void pause() {
+        paused = true;
+        signal("STOP");
+    }
+
+    void resume() {
+        signal("CONT");
+        paused = false;
+    }
+
+    private void signal(String name) {
         if (isAlive()) {
             Programs.run(List.of("sh", "-c", "kill -" + name + " " + process.pid()));
         }
     }
 
     void stop() {
-        signal("CONT");
+        resume();
         process.destroy();
         Await.until("the server to stop", () -> !isAlive());
     }
