@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 
 /** What a key holds. */
+@SuppressWarnings("ClassInitializationDeadlock") // the three constants' classes are instantiated nowhere else
 public sealed interface Content {
     /** The remaining life of a key that does not expire. */
     long FOREVER = Long.MAX_VALUE;
