@@ -75,9 +75,12 @@ public final class FaultProxy implements AutoCloseable {
 
     /** Refuses new connections until {@link #restore}. Those that are open go on. */
     public synchronized void refuse() {
-        Loopback.close(listener);
-        Thread stopping = acceptor;
-        Await.until("the proxy to stop accepting", () -> !stopping.isAlive());
+        if (!listener.isClosed()) {
+            Loopback.close(listener);
+            Thread stopping = acceptor;
+            // A process that another thread is just starting holds a copy of the listener for a moment.
+            Await.until("the proxy to stop accepting", () -> !stopping.isAlive() && Loopback.isFree(port));
+        }
     }
 
     /** Cuts every connection and refuses new ones until {@link #restore}, as if the server had gone. */

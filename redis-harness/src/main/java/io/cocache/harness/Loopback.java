@@ -4,6 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.concurrent.ThreadLocalRandom;
@@ -29,6 +30,17 @@ public final class Loopback {
         ServerSocket probe = listen();
         close(probe);
         return probe.getLocalPort();
+    }
+
+    /** Whether nothing listens on the port. Finding out neither listens nor connects. */
+    static boolean isFree(int port) {
+        try (Socket probe = new Socket()) {
+            probe.setReuseAddress(true);
+            probe.bind(new InetSocketAddress(InetAddress.getAllByName(HOST)[0], port));
+            return true;
+        } catch (IOException e) {
+            return false;
+        }
     }
 
     static ServerSocket listen() {
