@@ -18,6 +18,7 @@
     <module>cocache-test</module>
     <module>cocache-kotlin</module>
     <module>cocache-spring-boot-starter</module>
+    <module>api-signatures</module>
     <module>verification</module>
     <module>example</module>
     <module>benchmarks</module>
@@ -26,8 +27,10 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
-    <!-- A module that sets this is neither installed nor deployed. -->
+    <!-- A module that sets this is neither installed nor deployed, and gets no jars of sources or Javadoc. -->
     <unpublished>false</unpublished>
+    <maven.source.skip>${unpublished}</maven.source.skip>
+    <maven.javadoc.skip>${unpublished}</maven.javadoc.skip>
     <!-- Tests are short, so their JVMs are tuned to start fast. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <test.timeout>3m</test.timeout>
@@ -292,9 +295,83 @@
         </plugin>
       </plugins>
     </pluginManagement>
+
+    <!-- The phases are spelled out, so that `mvn test` does not even load these plugins. -->
+    <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+          <doclint>all,-missing</doclint>
+          <legacyMode>true</legacyMode>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <notimestamp>true</notimestamp>
+          <quiet>true</quiet>
+          <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
+    <!-- Javadoc cannot read Kotlin. -->
+    <profile>
+      <id>kotlin-docs</id>
+      <activation>
+        <file>
+          <exists>${basedir}/src/main/kotlin</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.jetbrains.dokka</groupId>
+            <artifactId>dokka-maven-plugin</artifactId>
+            <version>2.2.0</version>
+            <configuration>
+              <skip>${maven.javadoc.skip}</skip>
+              <offlineMode>true</offlineMode>
+              <perPackageOptions>
+                <packageOptions>
+                  <matchingRegex>.*\.internal.*</matchingRegex>
+                  <suppress>true</suppress>
+                </packageOptions>
+              </perPackageOptions>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>javadocJar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- The formatter check, Error Prone and NullAway. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>
