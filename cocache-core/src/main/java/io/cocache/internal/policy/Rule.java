@@ -1,0 +1,174 @@
+package io.cocache.internal.policy;
+
+import static io.cocache.internal.policy.DurationSyntax.FINITE;
+import static io.cocache.internal.policy.DurationSyntax.OFF_IS_FOREVER;
+import static io.cocache.internal.policy.DurationSyntax.OR_FOREVER;
+import static io.cocache.internal.policy.DurationSyntax.OR_OFF;
+import static io.cocache.internal.policy.NumberSyntax.count;
+import static io.cocache.internal.policy.NumberSyntax.size;
+import static io.cocache.internal.policy.Reach.DEFAULTS;
+import static io.cocache.internal.policy.Reach.LIFETIME;
+import static io.cocache.internal.policy.Reach.NONE;
+import static io.cocache.internal.policy.Reach.SHORTEN;
+import static io.cocache.internal.policy.Reach.STRICTER;
+import static io.cocache.internal.policy.Scope.ALL;
+import static io.cocache.internal.policy.Scope.CACHE;
+import static io.cocache.internal.policy.Scope.DERIVED;
+import static io.cocache.internal.policy.Scope.VERSIONED;
+import static io.cocache.internal.policy.Scope.WITHOUT_LOADER;
+import static io.cocache.internal.policy.Scope.WITH_LOADER;
+import static io.cocache.internal.policy.Syntax.choice;
+
+import io.cocache.internal.CacheType;
+import io.cocache.internal.Handles;
+import io.cocache.spec.DefaultPolicies;
+import io.cocache.spec.FillInTransactionMode;
+import io.cocache.spec.InvalidateFailureMode;
+import io.cocache.spec.PolicyField;
+import io.cocache.spec.ReadFailureMode;
+import io.cocache.spec.UnknownReadMode;
+import java.util.Arrays;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** All that the layers know of one policy field: its values, the caches it applies to, and who may set it. */
+public record Rule<T>(Syntax<T> syntax, Scope scope, Reach reach, String description) {
+
+    public static Rule<?> of(PolicyField field) {
+        return switch (field) {
+            case TTL -> new Rule<>(OR_FOREVER, ALL, LIFETIME, "How long a value lives in Redis.");
+            case TTL_JITTER ->
+                new Rule<>(
+                        OR_OFF,
+                        ALL,
+                        DEFAULTS,
+                        "The most that is randomly added to or taken from ttl; at most half of ttl is used.");
+            case ABSENT_TTL -> new Rule<>(FINITE, ALL, SHORTEN, "How long an absent key is remembered.");
+            case LOCAL_MAX_AGE ->
+                new Rule<>(FINITE, ALL, SHORTEN, "The longest life of a local copy, whatever happens.");
+            case DEGRADED_LOCAL_MAX_AGE ->
+                new Rule<>(FINITE, ALL, SHORTEN, "How long local copies are served while cut off from Redis.");
+            case LOCAL_MAXIMUM_SIZE ->
+                new Rule<>(count(1, Long.MAX_VALUE), ALL, DEFAULTS, "The most local copies on each instance.");
+            case LOCAL_MAXIMUM_BYTES ->
+                new Rule<>(
+                        size().orUnlimited(),
+                        ALL,
+                        DEFAULTS,
+                        "The most encoded bytes of local copies; replaces the count when set.");
+            case LOCAL_INITIAL_CAPACITY ->
+                new Rule<>(
+                        count(0, Integer.MAX_VALUE),
+                        ALL,
+                        DEFAULTS,
+                        "The entries that the local table has room for at first; 0 leaves it to Caffeine.");
+            case LOCAL_EXPIRE_AFTER_ACCESS ->
+                new Rule<>(OFF_IS_FOREVER, ALL, DEFAULTS, "How long an unread local copy is kept.");
+            case READ_TIMEOUT -> new Rule<>(FINITE, ALL, DEFAULTS, "How long a read waits for Redis.");
+            case TOMBSTONE_TTL ->
+                new Rule<>(OR_FOREVER, VERSIONED, DEFAULTS, "How long a deleted or evicted key keeps its version.");
+            case REFRESH_WINDOW ->
+                new Rule<>(
+                        OR_OFF,
+                        WITH_LOADER,
+                        DEFAULTS,
+                        "A hit this close to the expiry in Redis reloads in the background.");
+            case STALE_IF_ERROR ->
+                new Rule<>(
+                        OR_OFF,
+                        DERIVED,
+                        SHORTEN,
+                        "How long past its expiry a local copy stands in for a failing source.");
+            case LEASE_TTL ->
+                new Rule<>(FINITE, DERIVED, DEFAULTS, "How long one instance's claim to load a key lasts.");
+            case LEASE_WAIT ->
+                new Rule<>(
+                        FINITE,
+                        DERIVED,
+                        DEFAULTS,
+                        "How long other instances wait for that load before running their own.");
+            case LOAD_MAX_CONCURRENT ->
+                new Rule<>(
+                        count(1, Integer.MAX_VALUE).orUnlimited(),
+                        DERIVED,
+                        DEFAULTS,
+                        "The most loads at once on each instance.");
+            case LOAD_ACQUIRE_TIMEOUT ->
+                new Rule<>(FINITE, DERIVED, DEFAULTS, "How long a load waits for its turn before it is rejected.");
+            case LOAD_TIMEOUT ->
+                new Rule<>(
+                        FINITE,
+                        DERIVED,
+                        DEFAULTS,
+                        "The bound on an asynchronous load, and on a wait for another caller's load.");
+            case READ_FAILURE ->
+                new Rule<>(
+                        choice(ReadFailureMode.class),
+                        DERIVED,
+                        STRICTER,
+                        "Whether a read goes to the source or throws when Redis fails.");
+            case INVALIDATE_FAILURE ->
+                new Rule<>(
+                        choice(InvalidateFailureMode.class),
+                        CACHE,
+                        DEFAULTS,
+                        "Whether a failed invalidate or put is retried as an invalidation, or throws.");
+            case FILL_IN_TRANSACTION ->
+                new Rule<>(
+                        choice(FillInTransactionMode.class),
+                        DERIVED,
+                        STRICTER,
+                        "Whether what a transaction loads is cached once it commits, or never.");
+            case UNKNOWN_READ ->
+                new Rule<>(
+                        choice(UnknownReadMode.class),
+                        WITHOUT_LOADER,
+                        NONE,
+                        "Whether a read without a loader throws or answers absent when Redis fails.");
+        };
+    }
+
+    static PolicyField field(String key) {
+        return PolicyField.valueOf(key.toUpperCase(Locale.ROOT).replace('-', '_'));
+    }
+
+    /** Returns the lowest layer's value, or null for a field that follows another setting by default. */
+    static @Nullable Object typeDefault(PolicyField field, CacheType type) {
+        if (field == PolicyField.UNKNOWN_READ) {
+            return UnknownReadMode.THROW;
+        }
+        return Handles.open(
+                        switch (type) {
+                            case CACHE -> DefaultPolicies.CACHE;
+                            case VERSIONED_CACHE -> DefaultPolicies.VERSIONED_CACHE;
+                            case STORE -> DefaultPolicies.STORE;
+                            case VERSIONED_STORE -> DefaultPolicies.VERSIONED_STORE;
+                            case SET_STORE -> DefaultPolicies.SET_STORE;
+                        })
+                .get(field);
+    }
+
+    /** Returns the type's default as configuration would write it, or null if it follows another setting. */
+    public static @Nullable String defaultText(PolicyField field, CacheType type) {
+        Object value = typeDefault(field, type);
+        return value == null ? null : of(field).print(value);
+    }
+
+    /** Whether {@code cocache.overrides}, or else {@code cocache.defaults}, sets the field on any type of a family. */
+    public static boolean settableGlobally(PolicyField field, boolean overrides, boolean onlyCopy) {
+        Rule<?> rule = of(field);
+        return !(overrides && rule.reach == DEFAULTS)
+                && Arrays.stream(CacheType.values())
+                        .anyMatch(type -> type.onlyCopy() == onlyCopy
+                                && rule.scope.includes(type, !onlyCopy)
+                                && rule.reach.refusesGlobal(type).isEmpty());
+    }
+
+    void check(Object value) {
+        syntax.check(syntax.type().cast(value));
+    }
+
+    String print(Object value) {
+        return syntax.print(syntax.type().cast(value));
+    }
+}

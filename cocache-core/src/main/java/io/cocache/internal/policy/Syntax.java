@@ -1,0 +1,51 @@
+package io.cocache.internal.policy;
+
+import java.util.List;
+
+/**
+ * The values that a setting accepts, and their text in configuration and reports. A refusal is an {@link
+ * IllegalArgumentException} whose message is the remedy; the caller adds the key and the value.
+ */
+public interface Syntax<T> {
+    /** The class of the values. */
+    Class<T> type();
+
+    /** Returns the value that stripped text stands for, already checked. */
+    T parse(String text);
+
+    /** Refuses a value that is out of range. */
+    default void check(T value) {}
+
+    /** Returns text that parses to {@code value}. */
+    String print(T value);
+
+    /** The words that stand for values, for completion in an editor. */
+    default List<String> words() {
+        return List.of();
+    }
+
+    /** One of an enum's constants, in any case, with or without its separators. */
+    static <E extends Enum<E>> Syntax<E> choice(Class<E> type) {
+        return new ChoiceSyntax<>(type, List.of(type.getEnumConstants()));
+    }
+
+    /** Any text. */
+    static Syntax<String> text() {
+        return new Syntax<>() {
+            @Override
+            public Class<String> type() {
+                return String.class;
+            }
+
+            @Override
+            public String parse(String text) {
+                return text;
+            }
+
+            @Override
+            public String print(String value) {
+                return value;
+            }
+        };
+    }
+}
