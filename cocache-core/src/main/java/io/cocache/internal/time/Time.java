@@ -17,6 +17,14 @@ public interface Time {
     /** Runs a task once, on a thread that all timers share: it must not block or run user code. */
     Timer schedule(long delayNanos, Runnable task);
 
+    /**
+     * Runs a task after a pause that only spares Redis some requests, as between two polls. No promise depends on its
+     * length, so a clock that stands still need not wait to be advanced.
+     */
+    default void pause(long delayNanos, Runnable task) {
+        schedule(delayNanos, task);
+    }
+
     /** A scheduled task. */
     interface Timer {
         void cancel();

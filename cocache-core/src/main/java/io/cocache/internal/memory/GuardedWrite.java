@@ -1,0 +1,193 @@
+package io.cocache.internal.memory;
+
+import io.cocache.internal.format.Content;
+import io.cocache.internal.format.Header;
+import io.cocache.internal.format.Kind;
+import io.cocache.internal.port.Claim;
+import io.cocache.internal.port.NewEntry;
+import io.cocache.internal.port.Outcome;
+import io.cocache.internal.port.Write;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One {@link Claim} or {@link Write} on one key, by the rules that those types state. */
+final class GuardedWrite {
+    private static final byte[] NO_PAYLOAD = {};
+
+    private final Keyspace keyspace;
+    private final String key;
+    private final Content found;
+    private final @Nullable Header header;
+    private boolean announces;
+
+    GuardedWrite(Keyspace keyspace, String storageKey) {
+        this.keyspace = keyspace;
+        this.key = storageKey;
+        this.found = keyspace.peek(storageKey);
+        this.header = found instanceof Content.Entry entry ? entry.header() : null;
+    }
+
+    /** Whether the write that was applied announces its key. */
+    boolean announces() {
+        return announces;
+    }
+
+    Claim.Result claim(Claim claim) {
+        Header fence = header;
+        if (found instanceof Content.Nothing || found instanceof Content.Foreign) {
+            fence = Header.of(Kind.FENCE, 0, claim.newFence(), 0, null);
+        } else if (fence == null || found.isProtected() || !isOpen(fence, claim)) {
+            return new Claim.Found(keyspace.read(key));
+        }
+        if (fence.kind() == Kind.FENCE) {
+            long remaining = header == null ? 0 : keyspace.remainingMillis(key);
+            keyspace.putString(key, fence.followedBy(NO_PAYLOAD), Math.max(remaining, claim.fenceMillis()));
+        }
+        if (claim.leaseMillis() == 0 || fence.leaseUntilMillis() > keyspace.now()) {
+            return new Claim.Fenced(fence.writeId(), 0);
+        }
+        long lease = keyspace.now() + claim.leaseMillis();
+        keyspace.setLease(key, lease);
+        return new Claim.Fenced(fence.writeId(), lease);
+    }
+
+    private static boolean isOpen(Header header, Claim claim) {
+        return header.kind() == Kind.FENCE || header.kind() == Kind.EVICTED || header.writeId() == claim.replacing();
+    }
+
+    Outcome apply(Write write) {
+        if (write instanceof Write.Put put) {
+            return store(put.entry());
+        } else if (write instanceof Write.Delete) {
+            return delete();
+        } else if (write instanceof Write.Announce) {
+            return announced();
+        } else if (write instanceof Write.PutIfMatch put) {
+            return putIfMatch(put);
+        } else if (write instanceof Write.DeleteIfMatch delete) {
+            return hasDigest(delete.expected()) ? delete() : refused();
+        } else if (write instanceof Write.PutIfNewer put) {
+            return putIfNewer(put.entry());
+        } else if (write instanceof Write.Fill fill) {
+            return fill(fill);
+        } else if (write instanceof Write.Release release) {
+            return release(release);
+        } else if (write instanceof Write.Evict evict) {
+            return evict(evict);
+        } else if (write instanceof Write.AddMembers add) {
+            return changeSet(add.elements(), List.of(), add.lifetimeMillis());
+        } else if (write instanceof Write.RemoveMembers remove) {
+            return changeSet(List.of(), remove.elements(), remove.lifetimeMillis());
+        }
+        Write.PutMembers put = (Write.PutMembers) write;
+        return storeSet(new LinkedHashSet<>(), put.elements(), put.lifetimeMillis());
+    }
+
+    private Outcome putIfMatch(Write.PutIfMatch put) {
+        byte[] expected = put.expected();
+        if (expected == null ? !isFree() : !hasDigest(expected)) {
+            return refused();
+        }
+        NewEntry entry = put.entry();
+        return store(
+                put.keepLifetime() && expected != null
+                        ? new NewEntry(entry.header(), entry.payload(), keyspace.remainingMillis(key))
+                        : entry);
+    }
+
+    private Outcome putIfNewer(NewEntry entry) {
+        boolean derived = !entry.header().onlyCopy();
+        if (derived && found.isProtected()) {
+            return refused();
+        }
+        if (header != null && header.versioned()) {
+            announces = header.version() == entry.header().version();
+            return header.version() < entry.header().version() ? store(entry) : refused();
+        }
+        return derived || isFree() ? store(entry) : refused();
+    }
+
+    private Outcome fill(Write.Fill fill) {
+        if (header == null) {
+            return refused();
+        }
+        Header loaded = fill.entry().header();
+        boolean fenced = header.writeId() == fill.fence();
+        boolean comparable = header.versioned() && loaded.versioned();
+        boolean raises = comparable && header.version() < loaded.version();
+        boolean replaces = raises
+                ? fenced || header.kind() == Kind.VALUE
+                : fenced && (!header.versioned() || (comparable && header.version() == loaded.version()));
+        if (found.isProtected() || !replaces) {
+            return header.versioned() && header.kind() == Kind.VALUE ? new Outcome(keyspace.read(key)) : refused();
+        }
+        keyspace.put(key, fill.entry());
+        announces = raises;
+        return Outcome.APPLIED;
+    }
+
+    private Outcome release(Write.Release release) {
+        if (header == null || header.writeId() != release.fence() || header.leaseUntilMillis() != release.lease()) {
+            return refused();
+        }
+        keyspace.setLease(key, 0);
+        return Outcome.APPLIED;
+    }
+
+    private Outcome evict(Write.Evict evict) {
+        if (found.isProtected()) {
+            return refused();
+        }
+        if (header == null || !header.versioned()) {
+            return delete();
+        }
+        Header evicted = Header.of(Kind.EVICTED, Header.VERSIONED, evict.writeId(), header.version(), null);
+        return store(new NewEntry(evicted, NO_PAYLOAD, evict.lifetimeMillis()));
+    }
+
+    private Outcome changeSet(List<byte[]> added, List<byte[]> removed, long lifetimeMillis) {
+        if (!(found instanceof Content.Members || found instanceof Content.Nothing)) {
+            return refused();
+        }
+        Set<ByteBuffer> set = found instanceof Content.Members ? keyspace.elements(key) : new LinkedHashSet<>();
+        removed.forEach(element -> set.remove(ByteBuffer.wrap(element)));
+        return storeSet(set, added, lifetimeMillis);
+    }
+
+    private Outcome storeSet(Set<ByteBuffer> set, List<byte[]> added, long lifetimeMillis) {
+        added.forEach(element -> set.add(ByteBuffer.wrap(element.clone())));
+        keyspace.putSet(key, set, lifetimeMillis);
+        return announced();
+    }
+
+    private boolean isFree() {
+        return found instanceof Content.Nothing || (header != null && header.isPlaceholder());
+    }
+
+    boolean hasDigest(byte[] digest) {
+        return header != null && header.isPlainStoreValue() && Arrays.equals(header.digest(), digest);
+    }
+
+    private Outcome store(NewEntry entry) {
+        keyspace.put(key, entry);
+        return announced();
+    }
+
+    private Outcome delete() {
+        keyspace.remove(key);
+        return announced();
+    }
+
+    private Outcome announced() {
+        announces = true;
+        return Outcome.APPLIED;
+    }
+
+    private Outcome refused() {
+        return new Outcome(found);
+    }
+}
