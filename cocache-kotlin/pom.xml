@@ -31,6 +31,18 @@
       <artifactId>kotlinx-coroutines-core-jvm</artifactId>
     </dependency>
     <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>tools.jackson.module</groupId>
+      <artifactId>jackson-module-kotlin</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.jetbrains.kotlin</groupId>
+      <artifactId>kotlin-reflect</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.cocache</groupId>
       <artifactId>cocache-test</artifactId>
       <scope>test</scope>
@@ -43,21 +55,6 @@
     <dependency>
       <groupId>io.cocache</groupId>
       <artifactId>redis-harness</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>tools.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>tools.jackson.module</groupId>
-      <artifactId>jackson-module-kotlin</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.jetbrains.kotlin</groupId>
-      <artifactId>kotlin-reflect</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -86,6 +83,12 @@
             <goals>
               <goal>compile</goal>
             </goals>
+            <configuration>
+              <args combine.children="append">
+                <arg>-Xexplicit-api=strict</arg>
+                <arg>-Werror</arg>
+              </args>
+            </configuration>
           </execution>
           <execution>
             <id>test-compile</id>
