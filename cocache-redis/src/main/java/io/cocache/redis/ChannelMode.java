@@ -1,0 +1,14 @@
+package io.cocache.redis;
+
+/** How invalidations travel. All instances that share a cache must use the same mode. */
+public enum ChannelMode {
+    /** {@code PUBLISH}, in one atomic step with the write. On Cluster every node carries every message. */
+    BROADCAST,
+
+    /**
+     * {@code SPUBLISH}, so that on Cluster only one shard carries a cache's messages. The message follows the write in a
+     * second round trip: a writer that dies between the two leaves other instances with their copies until {@code
+     * local-max-age}.
+     */
+    SHARDED
+}

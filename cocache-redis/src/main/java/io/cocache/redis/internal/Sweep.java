@@ -1,0 +1,151 @@
+package io.cocache.redis.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.cocache.internal.format.Space;
+import io.cocache.internal.port.PortException;
+import io.lettuce.core.cluster.SlotHash;
+import io.lettuce.core.protocol.CommandType;
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * Clears a space: scans every primary, removes what is not protected, and announces "all".
+ *
+ * <p>On Cluster a key can escape a pass, by moving from a node that the scan has yet to reach to one that it has left.
+ * So passes are repeated until every slot has had one in which that cannot have happened.
+ */
+final class Sweep {
+    private static final int PAGE = 1000;
+    private static final int MAX_PASSES = 20;
+    private static final long PAUSE_NANOS = Duration.ofMillis(50).toNanos();
+
+    final CompletableFuture<Void> result = new CompletableFuture<>();
+
+    private final Feed.Context context;
+    private final Dispatcher dispatcher;
+    private final Space space;
+    private final byte[] pattern;
+    private final BitSet unswept = new BitSet();
+    private boolean begun;
+
+    Sweep(Feed.Context context, Dispatcher dispatcher, Space space) {
+        this.context = context;
+        this.dispatcher = dispatcher;
+        this.space = space;
+        pattern = (space.prefix().replaceAll("[\\\\*?\\[\\]]", "\\\\$0") + '*').getBytes(UTF_8);
+        unswept.set(0, SlotHash.SLOT_COUNT);
+    }
+
+    void start() {
+        pass(1, SlotSurvey.NONE);
+    }
+
+    /** The earlier survey is from the start of the pass before this one. */
+    private void pass(int number, SlotSurvey earlier) {
+        List<Address> primaries = context.servers().topology().primaries();
+        if (primaries.isEmpty()) {
+            fail(PortException.notApplied(context.servers().topology().problem(), null));
+        } else if (!context.deployment().isCluster()) {
+            then(scanAll(primaries), scanned -> {
+                if (primaries.equals(context.servers().topology().primaries())) {
+                    announce();
+                } else {
+                    repeat(number, earlier);
+                }
+            });
+        } else {
+            then(
+                    survey(primaries),
+                    before -> then(scanAll(primaries).thenCompose(scanned -> survey(primaries)), after -> {
+                        unswept.andNot(after.settledSince(before, earlier));
+                        if (unswept.isEmpty()) {
+                            announce();
+                        } else {
+                            repeat(number, before);
+                        }
+                    }));
+        }
+    }
+
+    private void repeat(int passes, SlotSurvey earlier) {
+        if (passes == MAX_PASSES) {
+            fail(PortException.unknown("Keys kept moving between the servers of Redis while they were scanned", null));
+        } else {
+            context.servers().topology().doubt();
+            context.loop().schedule(passes * PAUSE_NANOS, () -> pass(passes + 1, earlier));
+        }
+    }
+
+    private CompletableFuture<SlotSurvey> survey(List<Address> primaries) {
+        return onEach(
+                        primaries,
+                        primary -> dispatcher.admit(
+                                Query.to(primary, CommandType.CLUSTER, out -> out.add("NODES"), Reply::text)))
+                .thenApply(tables ->
+                        SlotSurvey.of(tables.stream().map(String.class::cast).toList()));
+    }
+
+    private CompletableFuture<?> scanAll(List<Address> primaries) {
+        return onEach(primaries, primary -> {
+            CompletableFuture<Boolean> scanned = new CompletableFuture<>();
+            scan(primary, new byte[] {'0'}, scanned);
+            return scanned;
+        });
+    }
+
+    private void scan(Address primary, byte[] cursor, CompletableFuture<Boolean> scanned) {
+        Call<Object> page = Query.to(
+                primary,
+                CommandType.SCAN,
+                out -> out.add(cursor).add("MATCH").add(pattern).add("COUNT").add(PAGE),
+                Reply::bytes);
+        then(dispatcher.admit(page), reply -> {
+            byte[] next = (byte[]) Reply.list(reply).get(0);
+            List<Object> keys = Reply.list(Reply.list(reply).get(1));
+            begun |= !keys.isEmpty();
+            then(
+                    onEach(keys, key -> dispatcher.admit(WriteCall.sweep(context.announcer(), space, (byte[]) key))),
+                    removed -> {
+                        if (next.length == 1 && next[0] == '0') {
+                            scanned.complete(true);
+                        } else {
+                            scan(primary, next, scanned);
+                        }
+                    });
+        });
+    }
+
+    private void announce() {
+        then(dispatcher.admit(WriteCall.announceAll(context.announcer(), space)), announced -> result.complete(null));
+    }
+
+    static <A, B> CompletableFuture<List<B>> onEach(List<A> items, Function<A, CompletableFuture<B>> action) {
+        List<CompletableFuture<B>> all = items.stream().map(action).toList();
+        return CompletableFuture.allOf(all.toArray(CompletableFuture<?>[]::new))
+                .thenApply(done -> all.stream().map(CompletableFuture::join).toList());
+    }
+
+    /** Goes on after a step, unless this or any other step has failed. */
+    private <T> void then(CompletableFuture<T> step, Consumer<T> next) {
+        step.thenAccept(value -> {
+                    if (!result.isDone()) {
+                        next.accept(value);
+                    }
+                })
+                .whenComplete((done, failure) -> {
+                    if (failure != null) {
+                        fail(PortException.from(failure));
+                    }
+                });
+    }
+
+    void fail(PortException failure) {
+        result.completeExceptionally(
+                begun ? PortException.unknown(String.valueOf(failure.getMessage()), null) : failure);
+    }
+}

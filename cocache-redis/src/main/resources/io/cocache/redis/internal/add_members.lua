@@ -1,0 +1,13 @@
+-- Write.AddMembers.
+--
+-- Arguments  expiry, the fields
+-- Detail     if refused, the content
+
+return each_key(function(key, at)
+  local found = inspect(key)
+  if not (found.set or found.nothing) then return {REFUSED, found.reply} end
+
+  add_fields(key, at + 2)
+  expire(key, ARGV[at + 1])
+  return APPLIED + announce(at)
+end)

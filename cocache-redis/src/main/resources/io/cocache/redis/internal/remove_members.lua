@@ -1,0 +1,19 @@
+-- Write.RemoveMembers.
+--
+-- Arguments  expiry, the fields
+-- Detail     if refused, the content
+
+return each_key(function(key, at)
+  local found = inspect(key)
+  if not (found.set or found.nothing) then return {REFUSED, found.reply} end
+
+  if found.set then
+    remove_fields(key, ARGV, at + 2)
+    if redis.call('HLEN', key) == 1 then -- only the marker is left
+      redis.call('UNLINK', key)
+    else
+      expire(key, ARGV[at + 1])
+    end
+  end
+  return APPLIED + announce(at)
+end)

@@ -1,0 +1,61 @@
+package io.cocache.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.cocache.harness.Await;
+import io.cocache.internal.port.Port;
+import io.cocache.internal.port.Subscription;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Records what a subscription delivers. */
+public final class Inbox implements Subscription.Listener {
+    final Subscription subscription;
+
+    private final Port port;
+    private final Queue<String> messages = new ConcurrentLinkedQueue<>();
+    private final AtomicInteger resets = new AtomicInteger();
+    private volatile long provenNanos = -1;
+
+    Inbox(Client client) {
+        port = client.port();
+        subscription = port.subscribe(client.space(), this);
+    }
+
+    @Override
+    public void subscribed() {
+        resets.incrementAndGet();
+    }
+
+    @Override
+    public void message(byte[] message) {
+        messages.add(new String(message, UTF_8));
+    }
+
+    @Override
+    public void heartbeat(long sentAtNanos) {
+        provenNanos = sentAtNanos;
+    }
+
+    int resets() {
+        return resets.get();
+    }
+
+    long provenNanos() {
+        return provenNanos;
+    }
+
+    /** Waits for a heartbeat that was sent after this call. */
+    void awaitHeartbeat() {
+        long now = port.time().nanos();
+        Await.until("a heartbeat", () -> provenNanos > now && subscription.problem() == null);
+    }
+
+    /** Everything announced so far, for which it relies on the heartbeat alone. */
+    List<String> messages() {
+        awaitHeartbeat();
+        return List.copyOf(messages);
+    }
+}
