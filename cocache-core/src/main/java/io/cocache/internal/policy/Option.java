@@ -46,8 +46,11 @@ public record Option<T>(
             DurationSyntax.FINITE,
             "1s",
             "How often the invalidation channel is proved to work.");
-    public static final Option<String> CHANNEL_MODE =
-            new Option<>("cocache.redis.channel-mode", Syntax.text(), null, "How invalidations are published.");
+    public static final Option<String> CHANNEL_MODE = new Option<>(
+            "cocache.redis.channel-mode",
+            oneOf("broadcast", "sharded"),
+            "broadcast",
+            "Whether invalidations use PUBLISH, atomically with the write, or SPUBLISH after it.");
     public static final Option<Long> MAX_VALUE_SIZE = new Option<>(
             "cocache.redis.max-value-size", NumberSyntax.size(), "64MB", "The largest encoded value or set element.");
     public static final Option<EvictionCheckMode> STORE_EVICTION_CHECK = new Option<>(

@@ -29,7 +29,7 @@ final class StartLog {
         entries.forEach(entry -> LOG.warn("Cache[{}] - ignored {}: {}", name, entry.key(), entry.reason()));
     }
 
-    private static String line(Definition<?, ?> definition) {
+    static String line(Definition<?, ?> definition) {
         StringBuilder line = new StringBuilder("Cache[%s] - created as %s on namespace[%s]"
                 .formatted(definition.name(), definition.type().displayName(), definition.namespace()));
         append(line, Configuration.KEY_PREFIX, definition.report().keyPrefix());
