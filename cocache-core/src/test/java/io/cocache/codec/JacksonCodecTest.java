@@ -38,6 +38,11 @@ class JacksonCodecTest {
         }
     }
 
+    /** Sealed, as every enum is whose constants have bodies. */
+    enum Speed {
+        FAST {}
+    }
+
     record Order(Payment payment, List<Payment> refunds) {}
 
     @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "kind")
@@ -97,6 +102,22 @@ class JacksonCodecTest {
                 .isEqualTo("{\"kind\":\"One\",\"n\":1}");
         assertThat(snakeCase.writerFor(Payment.class).writeValueAsString(new Payment.Cash()))
                 .isEqualTo("{}");
+    }
+
+    @Test
+    void aLongTextComesBack() {
+        JacksonCodec<String> codec = JacksonCodec.of(MAPPER, String.class);
+        int length = 24 << 20; // over the 20 million characters at which some Jackson versions stop reading
+
+        assertThat(codec.decode(codec.encode("a".repeat(length))).length()).isEqualTo(length);
+    }
+
+    @Test
+    void enumsWithBodiesStayPlainNames() {
+        assertThat(JacksonCodec.of(MAPPER, Speed.class).encode(Speed.FAST))
+                .asString(UTF_8)
+                .isEqualTo("\"FAST\"");
+        comesBack(new TypeReference<List<Speed>>() {}, List.of(Speed.FAST));
     }
 
     @Test

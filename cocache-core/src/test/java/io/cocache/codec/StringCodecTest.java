@@ -20,7 +20,9 @@ class StringCodecTest {
 
     @Test
     void noCharacterIsEverSubstituted() {
-        assertThatIllegalArgumentException().isThrownBy(() -> StringCodec.INSTANCE.encode("a\ud83d"));
+        for (String cut : new String[] {"a\ud83d", "\ude00", "\ud83d😀", "😀\ude00", "\ude00\ud83d"}) {
+            assertThatIllegalArgumentException().isThrownBy(() -> StringCodec.INSTANCE.encode(cut));
+        }
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> StringCodec.INSTANCE.decode(new byte[] {'a', (byte) 0xC3}));
     }
