@@ -3,6 +3,7 @@ package io.cocache.codec;
 import static java.util.Objects.requireNonNull;
 
 import io.cocache.internal.BoundedCodec;
+import io.cocache.internal.TooLargeException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.zip.DataFormatException;
@@ -124,8 +125,8 @@ public final class CompressingCodec<V> implements Codec<V>, BoundedCodec<V> {
 
     private void checkSize(long size) {
         if (size > Math.min(maxBytes, Integer.MAX_VALUE)) {
-            throw new IllegalArgumentException("The value is " + size + " bytes uncompressed, over max-value-size ("
-                    + maxBytes + " bytes). Store less, or raise max-value-size.");
+            throw new TooLargeException("The value is " + size + " bytes uncompressed, over max-value-size (" + maxBytes
+                    + " bytes). Store less, or raise max-value-size.");
         }
     }
 }

@@ -11,6 +11,11 @@ public interface Time {
     /** The time of day, for what users see and for the in-memory backend's expiry. */
     Instant instant();
 
+    /** The time of day at a reading of {@link #nanos}. */
+    default Instant instantAt(long nanos) {
+        return instant().plusNanos(nanos - nanos());
+    }
+
     /** A cheap approximation of {@link #nanos} for the hit path. */
     Ticks ticks();
 

@@ -1,0 +1,105 @@
+package io.cocache.internal.call;
+
+import io.cocache.internal.time.Time;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The few things that the engine needs of futures and that they lack. */
+@SuppressWarnings("FutureReturnValueIgnored") // the stages that are dropped here only run callbacks
+public final class Futures {
+    private Futures() {}
+
+    public static CompletableFuture<Void> done() {
+        return CompletableFuture.allOf();
+    }
+
+    /** Every result, in order. */
+    public static <T> CompletableFuture<List<T>> all(List<? extends CompletableFuture<T>> futures) {
+        if (futures.size() == 1) {
+            return futures.get(0).thenApply(List::of);
+        }
+        return CompletableFuture.allOf(futures.toArray(new CompletableFuture<?>[0]))
+                .thenApply(done -> {
+                    List<T> results = new ArrayList<>(futures.size());
+                    futures.forEach(future -> results.add(future.join()));
+                    return results;
+                });
+    }
+
+    /** Runs an action when the stage ends, however it does. */
+    public static void onEnd(CompletionStage<?> stage, Runnable action) {
+        stage.whenComplete((result, failure) -> action.run());
+    }
+
+    public static void onFailure(CompletionStage<?> stage, Consumer<Throwable> action) {
+        stage.whenComplete((result, failure) -> {
+            if (failure != null) {
+                action.accept(unwrap(failure));
+            }
+        });
+    }
+
+    /** Runs an action unless the future ends within the time. */
+    public static void unlessEndedIn(CompletableFuture<?> future, Time time, long nanos, Runnable action) {
+        if (!future.isDone()) {
+            onEnd(future, time.schedule(nanos, action)::cancel);
+        }
+    }
+
+    /** Completes after a {@linkplain Time#pause pause}. */
+    public static CompletableFuture<Boolean> pause(Time time, long nanos) {
+        CompletableFuture<Boolean> over = new CompletableFuture<>();
+        time.pause(nanos, () -> over.complete(true));
+        return over;
+    }
+
+    /** Ends {@code target} as {@code source} ends. */
+    public static <T extends @Nullable Object> void forward(
+            CompletionStage<? extends T> source, CompletableFuture<T> target) {
+        source.whenComplete((result, failure) -> {
+            if (failure == null) {
+                target.complete(result);
+            } else {
+                target.completeExceptionally(unwrap(failure));
+            }
+        });
+    }
+
+    /** Starts work for a user: all its failures arrive through the future, and cancelling that leaves the work alone. */
+    public static <T extends @Nullable Object> CompletableFuture<T> detached(Supplier<CompletableFuture<T>> work) {
+        CompletableFuture<T> detached = new CompletableFuture<>();
+        try {
+            forward(work.get(), detached);
+        } catch (RuntimeException e) {
+            detached.completeExceptionally(e);
+        }
+        return detached;
+    }
+
+    /** The result of a future that has ended, or its failure thrown as it is. */
+    public static <T extends @Nullable Object> T resultOf(CompletableFuture<T> ended) {
+        try {
+            return ended.join();
+        } catch (CompletionException e) {
+            throw unchecked(unwrap(e));
+        }
+    }
+
+    /** The failure in a form that can be thrown. An {@link Error} is thrown from here. */
+    public static RuntimeException unchecked(Throwable failure) {
+        if (failure instanceof Error error) {
+            throw error;
+        }
+        return failure instanceof RuntimeException unchecked ? unchecked : new CompletionException(failure);
+    }
+
+    public static Throwable unwrap(Throwable failure) {
+        return failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
+    }
+}

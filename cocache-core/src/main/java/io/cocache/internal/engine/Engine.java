@@ -1,0 +1,158 @@
+package io.cocache.internal.engine;
+
+import io.cocache.ReadableCache;
+import io.cocache.internal.CacheName;
+import io.cocache.internal.CacheType;
+import io.cocache.internal.DeclarationException;
+import io.cocache.internal.format.Space;
+import io.cocache.internal.policy.Definition;
+import io.cocache.internal.port.Capability;
+import io.cocache.internal.port.Port;
+import io.cocache.internal.stats.SummaryLog;
+import io.cocache.internal.time.Time;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** One instance's caches on one port: it admits them, keeps house for them and closes them. */
+public final class Engine {
+    private static final long HOUSEKEEPING_NANOS = TimeUnit.MINUTES.toNanos(1);
+    private static final Map<CacheType, Capability> NEEDS = Map.of(
+            CacheType.STORE, Capability.CONDITIONAL_WRITES,
+            CacheType.VERSIONED_CACHE, Capability.VERSIONED_WRITES,
+            CacheType.VERSIONED_STORE, Capability.VERSIONED_WRITES,
+            CacheType.SET_STORE, Capability.SETS);
+
+    private final Port port;
+    private final Environment environment;
+    private final Workers workers;
+    private final SummaryLog outageLog;
+    private final EvictionCheck evictionCheck;
+    private final List<Managed> caches = new CopyOnWriteArrayList<>();
+
+    // Guarded by this.
+    private final List<Consumer<Managed>> observers = new ArrayList<>();
+    private Time.@Nullable Timer housekeeping;
+    private boolean closed;
+
+    public Engine(Port port, Environment environment) {
+        this.port = port;
+        this.environment = environment;
+        this.workers = new Workers(environment.executor);
+        this.outageLog = new SummaryLog(LoggerFactory.getLogger(Engine.class), port.time());
+        this.evictionCheck = new EvictionCheck(port);
+        scheduleHousekeeping();
+    }
+
+    public Duration commandTimeout() {
+        return port.options().commandTimeout();
+    }
+
+    public Duration heartbeat() {
+        return port.options().heartbeat();
+    }
+
+    public boolean countsLocalHits() {
+        return environment.countLocalHits;
+    }
+
+    /** Blocks for the eviction check and the first attempt to subscribe. If it throws, nothing was registered. */
+    public <K, V> ReadableCache<K, ?> create(Definition<K, V> definition) {
+        Assembly.Assembled<K> assembled = new Assembly<>(definition, port, environment, workers, outageLog).assemble();
+        register(definition, assembled).awaitFirstSubscription();
+        return assembled.cache();
+    }
+
+    private synchronized Managed register(Definition<?, ?> definition, Assembly.Assembled<?> assembled) {
+        admit(definition);
+        Managed managed = new Managed(definition, assembled, port, evictionCheck::repeat);
+        caches.add(managed);
+        definition.logCreation();
+        observers.forEach(observer -> observer.accept(managed));
+        return managed;
+    }
+
+    private void admit(Definition<?, ?> definition) {
+        if (closed) {
+            throw new IllegalStateException(new CacheName(definition.name()).says("its runtime is closed."));
+        }
+        caches.forEach(other -> refuseClash(definition, other.definition()));
+        Capability needed = NEEDS.get(definition.type());
+        if (needed != null && !port.capabilities().contains(needed)) {
+            throw DeclarationException.of(
+                    definition.name(),
+                    "a " + definition.type().displayName() + " needs the capability " + needed
+                            + ", which the backend lacks. Use the Redis or the in-memory backend.");
+        }
+        if (definition.type().onlyCopy()) {
+            evictionCheck.admit(definition);
+        }
+    }
+
+    private static void refuseClash(Definition<?, ?> definition, Definition<?, ?> other) {
+        if (other.name().equals(definition.name())) {
+            throw DeclarationException.of(definition.name(), "another cache has this name. Rename one of them.");
+        }
+        Space space = Assembly.spaceOf(definition);
+        Space taken = Assembly.spaceOf(other);
+        if (space.overlaps(taken)) {
+            throw DeclarationException.of(
+                    definition.name(),
+                    "its keys begin with '" + space.prefix() + "' and those of '" + other.name() + "' with '"
+                            + taken.prefix() + "', so the two could share a key. Change a namespace or keyPrefix.");
+        }
+    }
+
+    /** Tells the observer of every cache: those that exist now, and each later one as it is created. */
+    public synchronized void onCreate(Consumer<Managed> observer) {
+        observers.add(observer);
+        caches.forEach(observer);
+    }
+
+    /** In the order of their creation. */
+    public List<Managed> caches() {
+        return List.copyOf(caches);
+    }
+
+    public Optional<Managed> find(String name) {
+        return caches.stream()
+                .filter(cache -> cache.definition().name().equals(name))
+                .findFirst();
+    }
+
+    /** What the latest eviction check found wrong, one sentence for each store. */
+    public List<String> evictionFindings() {
+        return evictionCheck.findings();
+    }
+
+    private synchronized void scheduleHousekeeping() {
+        if (!closed) {
+            housekeeping = port.time().schedule(HOUSEKEEPING_NANOS, () -> workers.execute(this::keepHouse));
+        }
+    }
+
+    private void keepHouse() {
+        scheduleHousekeeping();
+        evictionCheck.repeat();
+        caches.forEach(Managed::sweep);
+    }
+
+    /** Refuses further calls at once. The future ends when pending invalidations have had their last try. */
+    public synchronized CompletableFuture<Void> close() {
+        List<Managed> open = closed ? List.of() : caches;
+        closed = true;
+        if (housekeeping != null) {
+            housekeeping.cancel();
+        }
+        return CompletableFuture.allOf(open.stream().map(Managed::close).toArray(CompletableFuture<?>[]::new))
+                .thenRun(workers::close);
+    }
+}

@@ -1,0 +1,65 @@
+package io.cocache.internal.engine;
+
+import io.cocache.internal.load.LoadObserver;
+import io.cocache.internal.load.Transactions;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** What an engine is given besides its port. */
+public final class Environment {
+    @Nullable
+    Executor executor;
+
+    Executor maintenance = ForkJoinPool.commonPool();
+    RandomGenerator random = () -> ThreadLocalRandom.current().nextLong();
+    Transactions transactions = Transactions.NONE;
+    LoadObserver loadObserver = LoadObserver.NONE;
+    boolean countLocalHits;
+
+    /** A snapshot, which later changes to this one do not reach. */
+    public Environment copy() {
+        Environment copy = new Environment();
+        copy.executor = executor;
+        return copy.maintenance(maintenance)
+                .random(random)
+                .transactions(transactions)
+                .loadObserver(loadObserver)
+                .countLocalHits(countLocalHits);
+    }
+
+    /** Runs asynchronous calls' steps, refreshes and listeners. By default the engine has one of its own. */
+    public Environment executor(Executor executor) {
+        this.executor = executor;
+        return this;
+    }
+
+    /** Runs Caffeine's housekeeping. */
+    public Environment maintenance(Executor maintenance) {
+        this.maintenance = maintenance;
+        return this;
+    }
+
+    /** Draws write ids, jitter and back-off. It must be safe for every thread that the engine runs on. */
+    public Environment random(RandomGenerator random) {
+        this.random = random;
+        return this;
+    }
+
+    public Environment transactions(Transactions transactions) {
+        this.transactions = transactions;
+        return this;
+    }
+
+    public Environment loadObserver(LoadObserver loadObserver) {
+        this.loadObserver = loadObserver;
+        return this;
+    }
+
+    public Environment countLocalHits(boolean countLocalHits) {
+        this.countLocalHits = countLocalHits;
+        return this;
+    }
+}

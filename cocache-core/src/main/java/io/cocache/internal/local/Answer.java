@@ -1,0 +1,50 @@
+package io.cocache.internal.local;
+
+import io.cocache.internal.port.PortException;
+
+/** How the read of one key ended. Only a {@link Copy} is ever kept. */
+public sealed interface Answer<V>
+        permits Copy,
+                Answer.Vacant,
+                Answer.Bypassed,
+                Answer.Unreadable,
+                Answer.Unanswered,
+                Answer.Failed,
+                Answer.Abandoned {
+    /** Redis has nothing for a derived cache, which says nothing about the source. */
+    record Vacant<V>() implements Answer<V> {}
+
+    /** Redis was not asked, because it still holds what this instance has invalidated. */
+    record Bypassed<V>() implements Answer<V> {}
+
+    /**
+     * The key holds content that this cache cannot use.
+     *
+     * @param problem what it is, without any of its bytes
+     * @param writeId of an entry that a load may replace, else 0
+     */
+    record Unreadable<V>(String problem, Throwable cause, Remedy remedy, long writeId) implements Answer<V> {}
+
+    /** What may be done about unreadable content. */
+    enum Remedy {
+        /** A load may replace it. */
+        RELOAD,
+        /** It is, or may be, an only copy. */
+        LEAVE,
+        /** A later release wrote it. */
+        UPGRADE
+    }
+
+    /** Redis failed or timed out. */
+    record Unanswered<V>(PortException cause) implements Answer<V> {}
+
+    /**
+     * The load failed.
+     *
+     * @param leadersOwn whether that is because its caller was interrupted, which must fail nobody else
+     */
+    record Failed<V>(Throwable failure, boolean leadersOwn) implements Answer<V> {}
+
+    /** The flight has no answer for this reader, who starts again. */
+    record Abandoned<V>() implements Answer<V> {}
+}

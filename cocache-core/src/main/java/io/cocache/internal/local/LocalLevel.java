@@ -1,0 +1,190 @@
+package io.cocache.internal.local;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.cocache.internal.key.Keys;
+import io.cocache.internal.policy.Settings;
+import io.cocache.internal.time.Nanos;
+import io.cocache.internal.time.Ticks;
+import io.cocache.internal.time.Time;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One cache's local copies, and the reads in flight that may become copies.
+ *
+ * <p>Invariant: no copy outlives an invalidation that came after its read began. An invalidation removes the flight
+ * and then the copy; a flight stores its copy only while leaving the table, in one atomic step.
+ *
+ * <pre>
+ *   reader: enters its flight; Redis answers v1
+ *   writer: stores v2; the invalidation removes the flight
+ *   reader: finds its flight gone, and returns v1 to those who asked before the write, but does not keep it
+ * </pre>
+ *
+ * A read that starts after the invalidation finds no flight to join, so it cannot be given v1 either.
+ */
+public final class LocalLevel<V> {
+    private static final int WEIGHT_OF_AN_ENTRY = 64;
+
+    private final Cache<Object, Copy<V>> copies;
+    private final ConcurrentMap<String, Flight<V>> flights = new ConcurrentHashMap<>();
+    private final Keys<?> keys;
+    private final Time time;
+    private final @Nullable Ticks ticks;
+    private final Trust trust;
+    private final long joinableNanos;
+    private final long staleNanos;
+
+    /**
+     * @param exactTime whether a hit reads the real clock, at about twice the cost, rather than the ticked one
+     * @param maintenance where Caffeine does its housekeeping
+     */
+    public LocalLevel(Settings settings, Keys<?> keys, Time time, boolean exactTime, Executor maintenance) {
+        this.copies = newCopies(settings, time, maintenance);
+        this.keys = keys;
+        this.time = time;
+        this.ticks = exactTime ? null : time.ticks();
+        this.trust = new Trust(Nanos.of(settings.degradedLocalMaxAge()));
+        this.joinableNanos = Math.min(Nanos.of(settings.localMaxAge()), Nanos.of(settings.loadTimeout()));
+        this.staleNanos = Nanos.of(settings.staleIfError());
+    }
+
+    private static <V> Cache<Object, Copy<V>> newCopies(Settings settings, Time time, Executor maintenance) {
+        Caffeine<Object, Object> builder = Caffeine.newBuilder().executor(maintenance);
+        if (settings.localInitialCapacity() > 0) {
+            builder.initialCapacity(settings.localInitialCapacity());
+        }
+        if (!settings.localExpireAfterAccess().isZero()) {
+            builder.expireAfterAccess(settings.localExpireAfterAccess()).ticker(time::nanos);
+        }
+        if (settings.localMaximumBytes() == 0) {
+            return builder.maximumSize(settings.localMaximumSize()).build();
+        }
+        // The floor keeps absent answers, which have no payload, from piling up without limit.
+        return builder.maximumWeight(settings.localMaximumBytes())
+                .<Object, Copy<V>>weigher((key, copy) -> Math.max(copy.weight(), WEIGHT_OF_AN_ENTRY))
+                .build();
+    }
+
+    public Trust trust() {
+        return trust;
+    }
+
+    /** The hit path: a copy that needs no second thought. Null does not mean that {@link #fresh} has none. */
+    public @Nullable Copy<V> hit(Object localKey) {
+        Copy<V> copy = copies.getIfPresent(localKey);
+        if (copy == null) {
+            return null;
+        }
+        long now = ticks != null ? ticks.nanos() : time.nanos();
+        return now < copy.quietUntilNanos() && trust.allowsQuickHits(now) ? copy : null;
+    }
+
+    /** The copy, if it may be served. */
+    public @Nullable Copy<V> fresh(Object localKey, long nowNanos) {
+        Copy<V> copy = peek(localKey);
+        return copy != null && nowNanos < endOf(copy) ? copy : null;
+    }
+
+    /** A value that has run out less than {@code stale-if-error} ago, and was not invalidated. */
+    public @Nullable Copy<V> stale(Object localKey, long nowNanos) {
+        Copy<V> copy = staleNanos == 0 ? null : peek(localKey);
+        return copy != null && copy.value() != null && !isDead(copy, nowNanos) ? copy : null;
+    }
+
+    /** When a copy stops being served, as things stand. */
+    public long endOf(Copy<V> copy) {
+        return Math.min(copy.expiresAtNanos(), trust.endOfReadAt(copy.readAtNanos()));
+    }
+
+    /** The copy in whatever state, without counting as a use. */
+    private @Nullable Copy<V> peek(Object localKey) {
+        return copies.policy().getIfPresentQuietly(localKey);
+    }
+
+    /**
+     * Returns the flight to wait for: one under way that this read can share, or else {@code mine}, which the caller
+     * must then drive.
+     */
+    public Flight<V> enter(Flight<V> mine) {
+        Flight<V> entered = flights.merge(mine.key.encoded(), mine, (other, unused) -> {
+            boolean keepsItsPlace = isJoinable(other, mine.startedAtNanos) && (other.loads() || !mine.loads());
+            return keepsItsPlace ? other : mine;
+        });
+        // A read without a source has no business with a load's delay or failure. It flies outside the table.
+        return entered.loads() == mine.loads() ? entered : mine;
+    }
+
+    /** Whether a flight's answer could still be served as a copy. */
+    private boolean isJoinable(Flight<V> flight, long nowNanos) {
+        return nowNanos - flight.startedAtNanos < joinableNanos && nowNanos < trust.endOfReadAt(flight.startedAtNanos);
+    }
+
+    /** Ends a flight, and keeps its answer if that is a copy and nothing has overtaken it. */
+    @SuppressWarnings("ReferenceEquality") // a flight is its own token
+    public void land(Flight<V> flight, Answer<V> answer) {
+        Copy<V> copy = answer instanceof Copy<V> found ? found : null;
+        flights.compute(flight.key.encoded(), (unused, entered) -> {
+            if (entered != flight) {
+                noteVersionReturned(flight, copy, entered);
+                return entered;
+            }
+            if (copy != null && copy.isKept() && !isBelowFloor(flight, copy)) {
+                copies.put(flight.key.local(), copy);
+            } else if (copy != null) {
+                copies.invalidate(flight.key.local()); // an older copy must not come back as a stale one
+            }
+            return null;
+        });
+        flight.answer().complete(copy != null && isBelowFloor(flight, copy) ? new Answer.Abandoned<>() : answer);
+    }
+
+    /*
+     * Versions must rise in what this instance returns, also before a write's message arrives:
+     *   reader 1: is sent late, reads v2 and returns it; its flight has lost its place, so nothing is kept
+     *   reader 2: had read v1, and would now keep it for readers that start after v2 was returned
+     */
+    private void noteVersionReturned(Flight<V> flight, @Nullable Copy<V> returned, @Nullable Flight<V> entered) {
+        if (returned == null || !returned.isVersioned()) {
+            return;
+        }
+        if (entered != null) {
+            entered.floor = Math.max(entered.floor, returned.version());
+        }
+        Copy<V> kept = peek(flight.key.local());
+        if (kept != null && (!kept.isVersioned() || kept.version() < returned.version())) {
+            copies.invalidate(flight.key.local());
+        }
+    }
+
+    private static <V> boolean isBelowFloor(Flight<V> flight, Copy<V> copy) {
+        return (copy.isVersioned() ? copy.version() : Long.MIN_VALUE) < flight.floor;
+    }
+
+    public void invalidate(String encodedKey) {
+        flights.remove(encodedKey);
+        copies.invalidate(keys.localOfEncoded(encodedKey));
+    }
+
+    public void invalidateAll() {
+        flights.clear();
+        copies.invalidateAll();
+    }
+
+    /** Frees the memory of copies that can never be served again. */
+    public void sweep() {
+        long now = time.nanos();
+        copies.asMap().values().removeIf(copy -> now >= Nanos.plus(copy.expiresAtNanos(), staleNanos));
+    }
+
+    private boolean isDead(Copy<V> copy, long nowNanos) {
+        return nowNanos >= Nanos.plus(endOf(copy), staleNanos);
+    }
+
+    public long size() {
+        return copies.estimatedSize();
+    }
+}

@@ -1,0 +1,5 @@
+/** This instance's copies, and the table of reads in flight that fences them. */
+@NullMarked
+package io.cocache.internal.local;
+
+import org.jspecify.annotations.NullMarked;

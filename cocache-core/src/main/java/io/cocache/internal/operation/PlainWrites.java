@@ -1,0 +1,64 @@
+package io.cocache.internal.operation;
+
+import io.cocache.internal.key.Key;
+import io.cocache.internal.parts.Parts;
+import io.cocache.internal.port.Write;
+import io.cocache.internal.remote.Entries;
+import io.cocache.internal.write.WritePath;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** Writes in which the last writer wins. A batch is checked and encoded whole before any of it is sent. */
+public final class PlainWrites<K, V> {
+    private final Parts<K, V> parts;
+    private final Entries<K, V> entries;
+    private final WritePath path;
+    private final boolean retry;
+
+    /**
+     * @param retry whether a failure queues an invalidation instead of failing the call
+     */
+    public PlainWrites(Parts<K, V> parts, Entries<K, V> entries, WritePath path, boolean retry) {
+        this.parts = parts;
+        this.entries = entries;
+        this.path = path;
+        this.retry = retry;
+    }
+
+    public CompletableFuture<Void> put(K key, V value, @Nullable Duration ttl, Executor on) {
+        return path.writeAll(List.of(put(key, value, ttl)), retry, on);
+    }
+
+    public CompletableFuture<Void> putAll(Map<? extends K, ? extends V> values, @Nullable Duration ttl, Executor on) {
+        List<Write> puts = new ArrayList<>();
+        parts.name().require(values, "the entries").forEach((key, value) -> puts.add(put(key, value, ttl)));
+        return path.writeAll(puts, retry, on);
+    }
+
+    private Write put(K key, V value, @Nullable Duration ttl) {
+        String encoded = parts.keys().of(key).encoded();
+        return new Write.Put(encoded, entries.value(value, 0, entries.ownLifetime(key, value, ttl)));
+    }
+
+    public CompletableFuture<Void> delete(K key, Executor on) {
+        return deleteEncoded(List.of(parts.keys().of(key).encoded()), on);
+    }
+
+    public CompletableFuture<Void> deleteAll(Collection<? extends K> keys, Executor on) {
+        return deleteEncoded(parts.keys().ofAll(keys).stream().map(Key::encoded).toList(), on);
+    }
+
+    public CompletableFuture<Void> deleteEncoded(Collection<String> encodedKeys, Executor on) {
+        return path.writeAll(encodedKeys.stream().<Write>map(Write.Delete::new).toList(), retry, on);
+    }
+
+    public CompletableFuture<Void> clear(Executor on) {
+        return path.clear(retry, on);
+    }
+}

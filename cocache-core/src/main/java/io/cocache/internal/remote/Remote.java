@@ -1,0 +1,141 @@
+package io.cocache.internal.remote;
+
+import io.cocache.internal.CacheName;
+import io.cocache.internal.call.Futures;
+import io.cocache.internal.format.Content;
+import io.cocache.internal.format.Space;
+import io.cocache.internal.port.Claim;
+import io.cocache.internal.port.Outcome;
+import io.cocache.internal.port.Port;
+import io.cocache.internal.port.PortException;
+import io.cocache.internal.port.Write;
+import io.cocache.internal.stats.Count;
+import io.cocache.internal.stats.Counters;
+import io.cocache.internal.stats.SummaryLog;
+import io.cocache.internal.time.Nanos;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * The port as one cache uses it: within its space, with its {@code read-timeout}, and with failures counted and turned
+ * into {@link Reply replies}. The futures never fail, and may complete on an I/O thread.
+ */
+public final class Remote {
+    private final CacheName name;
+    private final Port port;
+    private final Space space;
+    private final Duration readTimeout;
+    private final boolean hurried;
+    private final Counters counters;
+    private final SummaryLog outageLog;
+
+    public Remote(
+            CacheName name, Port port, Space space, Duration readTimeout, Counters counters, SummaryLog outageLog) {
+        this.name = name;
+        this.port = port;
+        this.space = space;
+        this.readTimeout = readTimeout;
+        this.hurried = readTimeout.compareTo(port.options().commandTimeout()) < 0;
+        this.counters = counters;
+        this.outageLog = outageLog;
+    }
+
+    public CompletableFuture<List<Reply<Content>>> read(List<String> keys) {
+        return gather(port.read(space, keys), hurried);
+    }
+
+    public CompletableFuture<List<Reply<Content>>> readSets(List<String> keys) {
+        return gather(port.readSets(space, keys), hurried);
+    }
+
+    public CompletableFuture<Reply<Content>> read(String key) {
+        return ask(port.read(space, List.of(key)).get(0));
+    }
+
+    public CompletableFuture<Reply<Content>> peek(String key) {
+        return ask(port.peek(space, key));
+    }
+
+    public CompletableFuture<Reply<Optional<Content>>> readIfChanged(String key, byte[] digest) {
+        return ask(port.readIfChanged(space, key, digest));
+    }
+
+    public CompletableFuture<Reply<Port.Count>> size(String key) {
+        return ask(port.size(space, key));
+    }
+
+    public CompletableFuture<Reply<Port.Count>> occurrences(String key, byte[] element) {
+        return ask(port.occurrences(space, key, element));
+    }
+
+    /** A claim that is granted after its reader has given up is released, so that nobody waits for its lease. */
+    public CompletableFuture<List<Reply<Claim.Result>>> claim(List<Claim> claims) {
+        List<CompletableFuture<Claim.Result>> results = port.claim(space, claims);
+        return gather(results, hurried).thenApply(replies -> {
+            for (int i = 0; i < replies.size(); i++) {
+                if (replies.get(i).failure() != null) {
+                    releaseWhenGranted(claims.get(i).key(), results.get(i));
+                }
+            }
+            return replies;
+        });
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // a claim that fails leaves nothing to release
+    private void releaseWhenGranted(String key, CompletableFuture<Claim.Result> late) {
+        late.thenAccept(result -> {
+            if (result instanceof Claim.Fenced fenced && fenced.lease() != 0) {
+                release(List.of(new Write.Release(key, fenced.fence(), fenced.lease())));
+            }
+        });
+    }
+
+    /** Nobody waits for a release: a lease that it misses runs out by itself. */
+    public void release(List<Write> releases) {
+        if (!releases.isEmpty()) {
+            port.write(space, releases);
+        }
+    }
+
+    public CompletableFuture<List<Reply<Outcome>>> write(List<Write> writes) {
+        return gather(port.write(space, writes), false);
+    }
+
+    public CompletableFuture<Reply<Outcome>> clear() {
+        return gather(List.of(port.clear(space).thenApply(done -> Outcome.APPLIED)), false)
+                .thenApply(replies -> replies.get(0));
+    }
+
+    private <T> CompletableFuture<Reply<T>> ask(CompletableFuture<T> request) {
+        return gather(List.of(request), hurried).thenApply(replies -> replies.get(0));
+    }
+
+    private <T> CompletableFuture<List<Reply<T>>> gather(List<CompletableFuture<T>> requests, boolean timed) {
+        List<CompletableFuture<Reply<T>>> replies = Reply.each(requests);
+        CompletableFuture<List<Reply<T>>> all = Futures.all(replies);
+        if (timed) {
+            Futures.unlessEndedIn(all, port.time(), Nanos.of(readTimeout), () -> giveUp(replies));
+        }
+        return all.thenApply(this::noteFailure);
+    }
+
+    private <T> void giveUp(List<CompletableFuture<Reply<T>>> replies) {
+        String problem = "no answer within read-timeout (" + readTimeout.toMillis() + "ms)";
+        Reply<T> timedOut = new Reply<>(null, PortException.unknown(problem, null));
+        replies.forEach(reply -> reply.complete(timedOut));
+    }
+
+    private <T> List<Reply<T>> noteFailure(List<Reply<T>> replies) {
+        for (Reply<T> reply : replies) {
+            PortException failure = reply.failure();
+            if (failure != null) {
+                counters.increment(Count.REMOTE_FAILURES);
+                outageLog.warn(() -> name.says("a request to Redis failed: " + failure.getMessage()), null);
+                break;
+            }
+        }
+        return replies;
+    }
+}

@@ -1,0 +1,117 @@
+package io.cocache.internal.view;
+
+import io.cocache.AsyncSetStore;
+import io.cocache.SetStore;
+import io.cocache.internal.operation.SetQueries;
+import io.cocache.internal.operation.SetWrites;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/** A {@link SetStore} and its asynchronous view. */
+public final class SetStoreView<K, E> extends BlockingView<K, Set<E>> implements SetStore<K, E> {
+    private final SetQueries<K, E> queries;
+    private final SetWrites<K, E> writes;
+    private final AsyncSetStore<K, E> async;
+
+    public SetStoreView(Reading<K, Set<E>> reading, SetQueries<K, E> queries, SetWrites<K, E> writes) {
+        super(reading);
+        this.queries = queries;
+        this.writes = writes;
+        this.async = new Async(reading);
+    }
+
+    @Override
+    public Set<E> get(K key) {
+        return queries.setOf(key, read(key));
+    }
+
+    @Override
+    public boolean contains(K key, E element) {
+        return calls.awaitRead(Collections.singleton(key), on -> queries.contains(key, element, on));
+    }
+
+    @Override
+    public long size(K key) {
+        return calls.awaitRead(Collections.singleton(key), on -> queries.size(key, on));
+    }
+
+    @Override
+    public void add(K key, Collection<? extends E> elements) {
+        calls.awaitWrite(on -> writes.add(key, elements, on));
+    }
+
+    @Override
+    public void remove(K key, Collection<? extends E> elements) {
+        calls.awaitWrite(on -> writes.remove(key, elements, on));
+    }
+
+    @Override
+    public void put(K key, Set<? extends E> elements) {
+        calls.awaitWrite(on -> writes.put(key, elements, on));
+    }
+
+    @Override
+    public void putAll(Map<? extends K, ? extends Set<? extends E>> sets) {
+        calls.awaitWrite(on -> writes.putAll(sets, on));
+    }
+
+    @Override
+    public void clear(K key) {
+        put(key, Set.of());
+    }
+
+    @Override
+    public AsyncSetStore<K, E> async() {
+        return async;
+    }
+
+    private final class Async extends AsyncView<K, Set<E>> implements AsyncSetStore<K, E> {
+        Async(Reading<K, Set<E>> reading) {
+            super(reading);
+        }
+
+        @Override
+        @SuppressWarnings("NullAway") // narrows the result to non-null, which invariant generics cannot say
+        public CompletableFuture<Set<E>> get(K key) {
+            return this.read(key, null, queries::setOf);
+        }
+
+        @Override
+        public CompletableFuture<Boolean> contains(K key, E element) {
+            return calls.async(on -> queries.contains(key, element, on));
+        }
+
+        @Override
+        public CompletableFuture<Long> size(K key) {
+            return calls.async(on -> queries.size(key, on));
+        }
+
+        @Override
+        public CompletableFuture<Void> add(K key, Collection<? extends E> elements) {
+            return calls.async(on -> writes.add(key, elements, on));
+        }
+
+        @Override
+        public CompletableFuture<Void> remove(K key, Collection<? extends E> elements) {
+            return calls.async(on -> writes.remove(key, elements, on));
+        }
+
+        @Override
+        public CompletableFuture<Void> put(K key, Set<? extends E> elements) {
+            return calls.async(on -> writes.put(key, elements, on));
+        }
+
+        @Override
+        public CompletableFuture<Void> putAll(Map<? extends K, ? extends Set<? extends E>> sets) {
+            return calls.async(on -> writes.putAll(sets, on));
+        }
+
+        @Override
+        public CompletableFuture<Void> clear(K key) {
+            return put(key, Set.of());
+        }
+    }
+}

@@ -1,0 +1,173 @@
+package io.cocache.internal.write;
+
+import io.cocache.internal.call.Futures;
+import io.cocache.internal.parts.Parts;
+import io.cocache.internal.port.Write;
+import io.cocache.internal.time.Nanos;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The invalidations that this instance owes Redis. They are sent again, in rounds, until they land.
+ *
+ * <p>Invariant: a key stays pending until a delete has landed that was sent after its latest failure.
+ *
+ * <pre>
+ *   round:  sends a delete for the first failure; it lands, and another instance caches v1
+ *   writer: changes the source to v2; its invalidation fails, and leaves a new debt for the key
+ *   round:  hears of its success, and settles the first debt only
+ * </pre>
+ */
+public final class RetryQueue {
+    private static final Logger log = LoggerFactory.getLogger(RetryQueue.class);
+    private static final int MAX_KEYS = 10_000;
+    private static final long FIRST_DELAY_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+    private static final long MAX_DELAY_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    private final Parts<?, ?> parts;
+    private final long commandTimeoutNanos;
+
+    // Guarded by this.
+    private final Map<String, Debt> keys = new LinkedHashMap<>();
+    private @Nullable Debt everything;
+    private long debtsSoFar;
+    private boolean running;
+    private boolean closed;
+
+    /** Lets reads skip the lock while nothing is pending. */
+    private volatile int size;
+
+    /**
+     * @param notBeforeNanos a delete sent earlier could be overtaken by a put whose fate is unknown
+     */
+    private record Debt(long number, long notBeforeNanos) {}
+
+    public RetryQueue(Parts<?, ?> parts, Duration commandTimeout) {
+        this.parts = parts;
+        this.commandTimeoutNanos = Nanos.of(commandTimeout);
+    }
+
+    /** Whether Redis may still hold what this instance has invalidated under that key. */
+    public boolean isPending(String encodedKey) {
+        if (size == 0) {
+            return false;
+        }
+        synchronized (this) {
+            return everything != null || keys.containsKey(encodedKey);
+        }
+    }
+
+    /** The number of pending keys; a pending {@code invalidateAll()} counts as one. */
+    public int size() {
+        return size;
+    }
+
+    synchronized void add(String encodedKey, boolean putMayStillLand) {
+        long notBefore = putMayStillLand ? parts.time().nanos() + commandTimeoutNanos : 0;
+        keys.put(encodedKey, newDebt(notBefore, keys.get(encodedKey)));
+        if (keys.size() > MAX_KEYS) {
+            addAll();
+        } else {
+            added();
+        }
+    }
+
+    synchronized void addAll() {
+        long notBefore =
+                keys.values().stream().mapToLong(Debt::notBeforeNanos).max().orElse(0);
+        everything = newDebt(notBefore, everything);
+        keys.clear();
+        added();
+    }
+
+    private Debt newDebt(long notBeforeNanos, @Nullable Debt earlier) {
+        return new Debt(++debtsSoFar, Math.max(notBeforeNanos, earlier == null ? 0 : earlier.notBeforeNanos()));
+    }
+
+    private void added() {
+        updateSize();
+        if (closed) {
+            logWhatIsLeft();
+        } else if (!running) {
+            running = true;
+            scheduleRound(FIRST_DELAY_NANOS);
+        }
+    }
+
+    private void scheduleRound(long delayNanos) {
+        parts.time().schedule(delayNanos, () -> Futures.onEnd(round(), () -> afterRound(delayNanos)));
+    }
+
+    private synchronized void afterRound(long lastDelayNanos) {
+        running = size > 0 && !closed;
+        if (running) {
+            scheduleRound(Math.min(2 * lastDelayNanos, MAX_DELAY_NANOS));
+        }
+    }
+
+    private CompletableFuture<Void> round() {
+        Map<String, Debt> owed;
+        Debt all;
+        synchronized (this) {
+            owed = new LinkedHashMap<>(keys);
+            all = everything;
+        }
+        long sentAt = parts.time().nanos();
+        return CompletableFuture.allOf(delete(owed, sentAt), all == null ? Futures.done() : clear(all, sentAt));
+    }
+
+    private CompletableFuture<Void> delete(Map<String, Debt> owed, long sentAtNanos) {
+        List<Write> deletes =
+                owed.keySet().stream().<Write>map(Write.Delete::new).toList();
+        return parts.remote().write(deletes).thenAccept(replies -> {
+            synchronized (this) {
+                int i = 0;
+                for (Map.Entry<String, Debt> debt : owed.entrySet()) {
+                    if (replies.get(i++).failure() == null && debt.getValue().notBeforeNanos() <= sentAtNanos) {
+                        keys.remove(debt.getKey(), debt.getValue());
+                    }
+                }
+                updateSize();
+            }
+        });
+    }
+
+    private CompletableFuture<Void> clear(Debt debt, long sentAtNanos) {
+        return parts.remote().clear().thenAccept(reply -> {
+            synchronized (this) {
+                if (reply.failure() == null && debt.notBeforeNanos() <= sentAtNanos && debt.equals(everything)) {
+                    everything = null;
+                }
+                updateSize();
+            }
+        });
+    }
+
+    private void updateSize() {
+        size = keys.size() + (everything == null ? 0 : 1);
+    }
+
+    /** Tries once more, and logs what is left. */
+    public CompletableFuture<Void> close() {
+        synchronized (this) {
+            closed = true;
+        }
+        return size == 0 ? Futures.done() : round().thenRun(this::logWhatIsLeft);
+    }
+
+    private synchronized void logWhatIsLeft() {
+        if (size > 0) {
+            String left = everything != null ? "the whole cache" : keys.size() + " key(s)";
+            log.error(parts.name()
+                    .says("closed with the invalidation of " + left + " undelivered, so Redis may serve old values"
+                            + " until they expire. Call invalidateAll() on a running instance."));
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package io.cocache.internal.write;
+
+import io.cocache.CacheWriteException;
+import io.cocache.internal.channel.Invalidations;
+import io.cocache.internal.parts.Parts;
+import io.cocache.internal.port.Outcome;
+import io.cocache.internal.port.PortException;
+import io.cocache.internal.port.Write;
+import io.cocache.internal.remote.Reply;
+import io.cocache.internal.stats.Count;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+
+/**
+ * Sends a cache's writes. A writer never fills the local level: it drops its keys when the write ends, however it ends,
+ * and before the caller hears of it.
+ */
+public final class WritePath {
+    private final Parts<?, ?> parts;
+    private final Invalidations invalidations;
+    private final RetryQueue retries;
+
+    public WritePath(Parts<?, ?> parts, Invalidations invalidations, RetryQueue retries) {
+        this.parts = parts;
+        this.invalidations = invalidations;
+        this.retries = retries;
+    }
+
+    /** Gives the write's outcome, or fails with a {@link CacheWriteException}. */
+    public CompletableFuture<Outcome> write(Write write, Executor on) {
+        return send(List.of(write), false)
+                .thenApplyAsync(replies -> confirmed(replies).get(0).answer(), on);
+    }
+
+    /** Sends a write whose only condition is that the key holds nothing of another type's. */
+    public CompletableFuture<Void> writeUnlessBlocked(Write write, Executor on) {
+        return write(write, on).thenAccept(outcome -> {
+            if (outcome.obstacle() != null) {
+                throw WriteFailures.blockedBy(parts.name(), outcome.obstacle());
+            }
+        });
+    }
+
+    /**
+     * Sends writes that have no condition.
+     *
+     * @param retry whether a failure queues an invalidation of its key instead of failing the call
+     */
+    public CompletableFuture<Void> writeAll(List<Write> writes, boolean retry, Executor on) {
+        return send(writes, retry).thenAcceptAsync(replies -> confirmUnless(retry, replies), on);
+    }
+
+    /** Invalidates the whole cache. */
+    public CompletableFuture<Void> clear(boolean retry, Executor on) {
+        return parts.remote()
+                .clear()
+                .thenApply(reply -> {
+                    if (reply.failure() != null) {
+                        parts.counters().increment(Count.WRITE_FAILURES);
+                        if (retry) {
+                            retries.addAll();
+                        }
+                    }
+                    invalidations.reset();
+                    return List.of(reply);
+                })
+                .thenAcceptAsync(replies -> confirmUnless(retry, replies), on);
+    }
+
+    private CompletableFuture<List<Reply<Outcome>>> send(List<Write> writes, boolean retry) {
+        return parts.remote().write(writes).thenApply(replies -> {
+            for (int i = 0; i < writes.size(); i++) {
+                end(writes.get(i), replies.get(i), retry);
+            }
+            return replies;
+        });
+    }
+
+    private void end(Write write, Reply<Outcome> reply, boolean retry) {
+        PortException failure = reply.failure();
+        if (failure != null) {
+            parts.counters().increment(Count.WRITE_FAILURES);
+            if (retry) {
+                // Before the drop: a read that comes after it must already know to stay away from Redis.
+                retries.add(write.key(), failure.outcomeUnknown() && write instanceof Write.Put);
+            }
+        }
+        if (failure != null || reply.answer().applied()) {
+            invalidations.drop(write.key());
+        } else {
+            parts.local().invalidate(write.key()); // nothing changed, but the copy may be what misled the caller
+        }
+    }
+
+    private void confirmUnless(boolean retry, List<Reply<Outcome>> replies) {
+        if (!retry) {
+            confirmed(replies);
+        }
+    }
+
+    private List<Reply<Outcome>> confirmed(List<Reply<Outcome>> replies) {
+        WriteFailures.throwIfAny(parts.name(), replies);
+        return replies;
+    }
+}

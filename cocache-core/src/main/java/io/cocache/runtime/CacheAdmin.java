@@ -1,0 +1,47 @@
+package io.cocache.runtime;
+
+import io.cocache.internal.engine.Inspection;
+import io.cocache.internal.engine.Managed;
+import io.cocache.spec.PolicyReport;
+import java.util.Collections;
+import java.util.Map;
+
+/** An operator's view of one cache on this instance, from {@link CacheRuntime#admin}. Thread-safe. */
+public final class CacheAdmin {
+    private final Managed cache;
+
+    CacheAdmin(Managed cache) {
+        this.cache = cache;
+    }
+
+    /** Returns the policy in effect, with the source of each field. */
+    public PolicyReport report() {
+        return cache.report();
+    }
+
+    /**
+     * Returns a snapshot of what this instance has counted: {@code hits.local} (0 unless it is {@linkplain
+     * CacheRuntime.Builder#countLocalHits turned on}), {@code hits.remote}, {@code misses}, {@code loads}, {@code
+     * load.failures}, {@code fill.rejections}, {@code reads.unknown}, {@code remote.failures}, {@code write.failures},
+     * {@code conditional.conflicts}, {@code type.mismatch}, {@code decode.failures}, {@code stale.served} and {@code
+     * resets}, and the current {@code invalidations.pending} and {@code local.size}. Later versions may add names.
+     */
+    public Map<String, Long> counters() {
+        return Collections.unmodifiableMap(cache.counters());
+    }
+
+    /** Returns what each level holds for a key, without its value. It blocks for one read of Redis and changes nothing. */
+    public KeyState state(String encodedKey) {
+        Inspection inspection = cache.inspect(encodedKey, false);
+        return new KeyState(level(inspection.local()), level(inspection.remote()));
+    }
+
+    private static KeyState.Level level(Inspection.Level level) {
+        return new KeyState.Level(KeyState.Holds.valueOf(level.holds().name()), level.expiresAt(), level.version());
+    }
+
+    /** Drops this instance's local copies, and keeps reads in flight from leaving any. Redis is unchanged. */
+    public void dropLocalCopies() {
+        cache.dropLocalCopies();
+    }
+}
