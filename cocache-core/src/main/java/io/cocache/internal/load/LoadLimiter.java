@@ -48,6 +48,7 @@ public final class LoadLimiter {
         }
     }
 
+    @SuppressWarnings("CollectionUndefinedEquality") // waiters compare by identity
     private synchronized boolean leaveLine(CompletableFuture<Boolean> waiter) {
         return line.remove(waiter);
     }

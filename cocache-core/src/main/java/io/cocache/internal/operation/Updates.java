@@ -40,7 +40,8 @@ public final class Updates<K, V> {
     }
 
     public CompletableFuture<@Nullable V> take(K key, Executor on) {
-        return new Loop(key, value -> null, null, on).attempt(FIRST_PAUSE_NANOS).<@Nullable V>thenApply(Change::before);
+        UnaryOperator<@Nullable V> delete = value -> null;
+        return new Loop(key, delete, null, on).attempt(FIRST_PAUSE_NANOS).<@Nullable V>thenApply(Change::before);
     }
 
     private final class Loop {
