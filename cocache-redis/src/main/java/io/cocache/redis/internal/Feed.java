@@ -16,6 +16,9 @@ import org.slf4j.LoggerFactory;
  * message may have been lost, and the new confirmations reset the caches.
  *
  * <p>Only one round of the heartbeat runs at a time, so a later beat cannot cover up the loss of an earlier one.
+ *
+ * <p>On Cluster, other primaries' messages come over the cluster's bus, which drops them unseen when a node is cut off.
+ * So a primary that missed a round or was replaced leaves a <em>gap</em>, and the caches are reset before the next proof.
  */
 final class Feed implements Subscriber.Owner, Heartbeat.Outcome {
     static final int EVERY_SLOT = -1;
@@ -37,6 +40,8 @@ final class Feed implements Subscriber.Owner, Heartbeat.Outcome {
     private @Nullable Heartbeat round;
     private Time.@Nullable Timer pause;
     private @Nullable String problem;
+    private List<Address> lastSources = List.of();
+    private boolean gap;
     private int failures;
     private boolean closed;
 
@@ -92,6 +97,8 @@ final class Feed implements Subscriber.Owner, Heartbeat.Outcome {
             subscribe(open, beats);
             List.copyOf(topics.values()).forEach(topic -> subscribe(open, topic));
             if (round == null && beats.isConfirmed()) {
+                gap |= !sources.containsAll(lastSources);
+                lastSources = sources;
                 round = new Heartbeat(context.loop, context.patienceNanos, this);
                 round.send(context.announcer, sources, beats.channel);
             }
@@ -169,6 +176,8 @@ final class Feed implements Subscriber.Owner, Heartbeat.Outcome {
             log.warn("On {}, {}. Subscribing again.", topics.keySet(), why);
         }
         subscriber = null;
+        lastSources = List.of();
+        gap = false;
         if (round != null) {
             round.cancel();
             round = null;
@@ -193,14 +202,19 @@ final class Feed implements Subscriber.Owner, Heartbeat.Outcome {
         }
         failures = 0;
         for (Topic topic : List.copyOf(topics.values())) {
-            topic.tell((Subscription.Listener listener) -> listener.heartbeat(sentAtNanos));
+            if (gap) {
+                topic.tell(Subscription.Listener::subscribed);
+            }
+            topic.tell(listener -> listener.heartbeat(sentAtNanos));
         }
+        gap = false;
         report(null);
     }
 
     @Override
     public void unproven(String why) {
         round = null;
+        gap |= lastSources.size() > 1;
         report("the heartbeat fails: " + why);
     }
 

@@ -38,11 +38,11 @@ final class Link {
 
     private final Loop loop;
     private final StatefulConnection<byte[], byte[]> connection;
-    private final long timeoutNanos;
     private final Owner owner;
     private final Deque<Request> inFlight = new ArrayDeque<>();
     private final Set<Script> scriptsSent = new HashSet<>();
     private List<Request> unflushed = new ArrayList<>();
+    private long timeoutNanos;
     private long bytesInFlight;
     private long quietSinceNanos;
     private long alarmNanos = Nanos.NEVER;
@@ -62,6 +62,10 @@ final class Link {
                 lose("the connection was closed", false);
             }
         });
+    }
+
+    void setTimeout(long nanos) {
+        timeoutNanos = nanos;
     }
 
     boolean hasRoom() {

@@ -47,6 +47,7 @@ final class Loop {
     private final EventLoop thread;
     private final ClientResources resources;
     private final RedisClient client;
+    private boolean warm;
     private boolean stopped;
 
     Loop(Deployment deployment, Time time) {
@@ -120,19 +121,27 @@ final class Loop {
     }
 
     void connect(RedisURI uri, Consumer<StatefulRedisConnection<byte[], byte[]>> opened, Consumer<String> failed) {
-        uri.setTimeout(connectTimeout);
+        uri.setTimeout(handshakeTimeout());
         open(() -> client.connectAsync(ByteArrayCodec.INSTANCE, uri), opened, failed);
     }
 
     void connectPubSub(
             RedisURI uri, Consumer<StatefulRedisPubSubConnection<byte[], byte[]>> opened, Consumer<String> failed) {
-        uri.setTimeout(connectTimeout);
+        uri.setTimeout(handshakeTimeout());
         open(() -> client.connectPubSubAsync(ByteArrayCodec.INSTANCE, uri), opened, failed);
+    }
+
+    /** The first attempts also wait for this process to load the client's classes. */
+    Duration handshakeTimeout() {
+        return warm ? connectTimeout : connectTimeout.multipliedBy(2);
     }
 
     /** Calls back in a later task, so that callers need not expect it while they are still setting up. */
     private <C extends StatefulConnection<?, ?>> void open(
             Supplier<CompletionStage<C>> attempt, Consumer<C> opened, Consumer<String> failed) {
+        if (stopped) {
+            return;
+        }
         CompletionStage<C> connecting;
         try {
             connecting = attempt.get();
@@ -140,6 +149,7 @@ final class Loop {
             connecting = CompletableFuture.failedFuture(e);
         }
         connecting.whenComplete((connection, failure) -> execute(() -> runUnlessStopped(() -> {
+            warm = true;
             if (failure == null) {
                 opened.accept(connection);
             } else {

@@ -1,6 +1,7 @@
 package io.cocache.redis.internal;
 
 import io.cocache.internal.port.PortException;
+import io.cocache.internal.time.Nanos;
 import io.cocache.internal.time.Time;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.protocol.CommandType;
@@ -83,7 +84,7 @@ final class Node implements Link.Owner {
     private void connect() {
         if (!retired) {
             loop.connect(
-                    uri, opened -> greet(new Link(loop, address, opened, timeoutNanos, this)), this::cannotConnect);
+                    uri, opened -> greet(new Link(loop, address, opened, Nanos.of(loop.handshakeTimeout()), this)), this::cannotConnect);
         }
     }
 
@@ -128,6 +129,7 @@ final class Node implements Link.Owner {
             log.info("Redis at {} can be used again", address);
         }
         stopWaiting();
+        fresh.setTimeout(timeoutNanos);
         link = fresh;
         problem = null;
         failures = 0;
