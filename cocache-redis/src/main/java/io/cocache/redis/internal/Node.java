@@ -84,7 +84,9 @@ final class Node implements Link.Owner {
     private void connect() {
         if (!retired) {
             loop.connect(
-                    uri, opened -> greet(new Link(loop, address, opened, Nanos.of(loop.handshakeTimeout()), this)), this::cannotConnect);
+                    uri,
+                    opened -> greet(new Link(loop, address, opened, Nanos.of(loop.handshakeTimeout()), this)),
+                    this::cannotConnect);
         }
     }
 

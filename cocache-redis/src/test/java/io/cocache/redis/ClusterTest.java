@@ -1,0 +1,211 @@
+package io.cocache.redis;
+
+import static io.cocache.redis.Client.HOUR;
+import static io.cocache.redis.Client.await;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.cocache.harness.Await;
+import io.cocache.harness.ClusterNode;
+import io.cocache.harness.RedisCluster;
+import io.cocache.internal.format.Space;
+import io.cocache.internal.port.Write;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class ClusterTest {
+    @AutoClose
+    private static final RedisCluster cluster = RedisCluster.startProxied(0);
+
+    private static RedisBackend.Builder settings() {
+        return Client.patient().cluster(cluster.uris().get(0));
+    }
+
+    private static List<String> keys(String start, int count) {
+        return IntStream.range(0, count).mapToObj(i -> start + i).toList();
+    }
+
+    private static ClusterNode otherThan(ClusterNode node) {
+        return cluster.primaries().stream()
+                .filter(other -> other != node)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private static long scans() {
+        return cluster.nodes().stream()
+                .mapToLong(node -> node.server().commandCalls("scan"))
+                .sum();
+    }
+
+    @Test
+    void itAnswersAndAnnouncesLikeTheInMemoryPort() {
+        try (var client = Client.connected(settings())) {
+            var announced = new Twins(4, client, cluster).run(800);
+
+            assertThat(announced.get(0)).isNotEmpty().isEqualTo(announced.get(1));
+        }
+    }
+
+    @Test
+    void theManualsUserCanDoEverythingEvenWhileASlotMoves() {
+        cluster.nodes().forEach(node -> AclTest.grant(node.server(), Manual.aclRules("Cluster")));
+        var space = new Space("cocache:{acl}:", "n");
+        int slot = cluster.slotOf(space.prefix());
+        var login = Client.patient().cluster(cluster.uris().get(0).replace("//", "//cocache:secret@"));
+        try (var client = Client.of(login, space)) {
+            var inbox = client.listen();
+            var move = cluster.beginMove(slot, otherThan(cluster.primaryOf(slot)));
+
+            AclTest.exercise(client);
+            move.finish();
+
+            assertThat(inbox.messages()).contains("key:put", "all");
+            assertThat(cluster.nodes())
+                    .allMatch(node -> AclTest.refused(node.server()).isEmpty());
+        }
+    }
+
+    @Test
+    void keysThatHaveNotMovedYetTakeEveryKindOfWrite() {
+        try (var client = Client.of(settings(), new Space("{stay}:", "n"))) {
+            var writes = Writes.prepare(client);
+            int slot = cluster.slotOf(client.space().prefix());
+            var move = cluster.beginMove(slot, otherThan(cluster.primaryOf(slot)));
+
+            assertThat(writes).allMatch(write -> client.write(write).applied());
+            move.finish();
+
+            assertThat(await(client.port().occurrences(client.space(), "putMembers", Writes.ELEMENT.get(0)))
+                            .count())
+                    .isOne();
+            assertThat(await(client.port().size(client.space(), "putMembers")).count())
+                    .isOne();
+            assertThat(client.getAll(List.of("put", "fill", "delete"))).containsExactly("new", "new", "nothing");
+        }
+    }
+
+    @Test
+    void noWriteFailsOrIsLostWhileItsSlotMovesAround() {
+        try (var client = Client.connected(settings())) {
+            var keys = keys("{moving}", 20);
+            var stop = new AtomicBoolean();
+            var load = CompletableFuture.supplyAsync(
+                    () -> {
+                        int rounds = 0;
+                        for (; !stop.get(); rounds++) {
+                            String value = "v" + rounds;
+                            keys.forEach(key -> client.sendPut(key, "overtaken"));
+                            keys.stream()
+                                    .map(key -> client.sendPut(key, value))
+                                    .toList()
+                                    .forEach(Client::await);
+                            assertThat(client.getAll(keys)).containsOnly(value);
+                            client.write(new Write.AddMembers("{moving}set", List.of(value.getBytes(UTF_8)), HOUR));
+                        }
+                        return rounds;
+                    },
+                    task -> new Thread(task).start());
+            try {
+                Await.until("the load", () -> !client.get(keys.get(0)).equals("nothing"));
+                for (int i = 0; i < 6; i++) {
+                    cluster.moveSlot(cluster.slotOf("{moving}"));
+                }
+            } finally {
+                stop.set(true);
+            }
+
+            long rounds = await(load);
+            assertThat(await(client.port().size(client.space(), "{moving}set")).count())
+                    .isEqualTo(rounds);
+        }
+    }
+
+    @Test
+    void aShardedSubscriptionFollowsItsSlotAndResets() {
+        try (var client = Client.connected(settings().channelMode(ChannelMode.SHARDED))) {
+            var inbox = client.listen();
+            var bystander = client.in(Client.newSpace()).listen();
+            client.put("before", "v");
+            assertThat(inbox.messages()).containsExactly("key:before");
+
+            var owner = cluster.moveSlot(cluster.slotOf(client.space().channel()));
+            inbox.awaitHeartbeat();
+            client.put("after", "v");
+
+            assertThat(inbox.messages()).containsExactly("key:before", "key:after");
+            assertThat(inbox.resets()).isGreaterThan(1);
+            assertThat(owner.server().texts("PUBSUB", "SHARDCHANNELS"))
+                    .contains(client.space().channel());
+            assertThat(bystander.messages()).isEmpty();
+        }
+    }
+
+    @Test
+    void clearingScansEachShardOnceHoweverManyInstancesListen() {
+        var space = new Space("clear:", "user");
+        try (var a = Client.of(settings(), space);
+                var b = Client.of(settings(), space);
+                var c = Client.of(settings(), space)) {
+            var inboxes = List.of(a.listen(), b.listen(), c.listen());
+            var neighbour = a.in(new Space("clear:", "user2"));
+            var keys = keys("k", 100);
+            a.cacheAll(keys);
+            neighbour.cacheAll(keys);
+            long scansBefore = scans();
+
+            await(a.port().clear(space));
+
+            assertThat(inboxes).allMatch(inbox -> inbox.messages().contains("all"));
+            assertThat(scans() - scansBefore).isEqualTo(3);
+            assertThat(b.getAll(keys)).containsOnly("nothing");
+            assertThat(neighbour.getAll(keys)).isEqualTo(keys);
+        }
+    }
+
+    @Test
+    void clearingFindsKeysThatMoveToAShardItHasScanned() {
+        try (var client = Client.connected(settings())) {
+            var keys = keys("{escaping}", 10);
+            client.cacheAll(keys);
+            int slot = cluster.slotOf("{escaping}");
+            var source = cluster.primaryOf(slot);
+            var heldScan = source.proxy().holdNext("SCAN");
+            long scansBefore = scans();
+
+            var cleared = client.port().clear(client.space());
+            heldScan.await();
+            Await.until("the other shards' scans", () -> scans() == scansBefore + 2);
+            cluster.moveSlot(slot);
+            heldScan.release();
+            await(cleared);
+
+            assertThat(client.getAll(keys)).containsOnly("nothing");
+        }
+    }
+
+    @Test
+    void aShardThatMissedHeartbeatsCausesAReset() {
+        try (var client = Client.connected(settings())) {
+            var inbox = client.listen();
+            var away = cluster.nodes().stream()
+                    .filter(node -> node.proxy().subscribers().count() == 0)
+                    .findFirst()
+                    .orElseThrow();
+            try {
+                away.server().call("CONFIG", "SET", "min-replicas-to-write", "1");
+                Await.until("a report", () -> inbox.subscription.problem() != null);
+                assertThat(inbox.resets()).isOne();
+            } finally {
+                away.server().call("CONFIG", "SET", "min-replicas-to-write", "0");
+            }
+
+            inbox.awaitHeartbeat();
+            assertThat(inbox.resets()).isEqualTo(2);
+        }
+    }
+}

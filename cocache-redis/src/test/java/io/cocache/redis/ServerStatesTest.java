@@ -1,0 +1,144 @@
+package io.cocache.redis;
+
+import static io.cocache.redis.Client.await;
+import static io.cocache.redis.Client.failureOf;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.cocache.harness.Await;
+import io.cocache.harness.FaultProxy;
+import io.cocache.harness.Loopback;
+import io.cocache.harness.RedisServer;
+import io.cocache.internal.port.Write;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class ServerStatesTest {
+    @AutoClose
+    private final RedisServer server = RedisServer.start();
+
+    @AutoClose
+    private final Client client = Client.connected(server.uri());
+
+    private void assertRefused(List<Write> writes, String cause) {
+        for (var result : client.port().write(client.space(), writes)) {
+            assertThat(failureOf(result)).hasMessageContaining(cause).matches(failure -> !failure.outcomeUnknown());
+        }
+    }
+
+    @Test
+    void aFullServerRefusesToGrowAndStillDeletes() {
+        var growing = Writes.prepareGrowing(client);
+        var freeing = Writes.prepareFreeing(client);
+        client.cacheAll(List.of("derived"));
+        var inbox = client.listen();
+        server.call("CONFIG", "SET", "maxmemory", "1");
+
+        assertRefused(growing, "OOM");
+        assertThat(client.get("put")).isEqualTo("nothing");
+        assertThat(freeing).allMatch(write -> client.write(write).applied());
+        assertThat(client.get("derived")).isEqualTo("derived");
+        await(client.port().clear(client.space()));
+
+        assertThat(client.getAll(List.of("delete", "deleteIfMatch", "removeMembers", "derived")))
+                .containsOnly("nothing");
+        assertThat(inbox.messages()).contains("key:delete", "all").doesNotContain("key:put");
+    }
+
+    @Test
+    void aLoadingServerChangesNothingAndIsUsedOnceItHasLoaded() {
+        try (var slow = RedisServer.start("key-load-delay 20000", "loading-process-events-interval-bytes 1024");
+                var client = Client.connected(slow.uri())) {
+            client.put("k", "old");
+            client.cacheAll(
+                    IntStream.range(0, 20_000).mapToObj(Integer::toString).toList());
+            slow.call("SAVE");
+            slow.restartLoading();
+
+            Await.untilAsserted(() -> assertThat(failureOf(client.sendGet("k"))).hasMessageContaining("LOADING"));
+            assertThat(failureOf(client.sendPut("k", "new")).outcomeUnknown()).isFalse();
+            slow.call("CONFIG", "SET", "key-load-delay", "0");
+            client.awaitReads();
+
+            assertThat(client.get("k")).isEqualTo("old");
+        }
+    }
+
+    @Test
+    void aServerThatBecomesAReplicaIsNeitherWrittenNorRead() {
+        try (var other = RedisServer.start();
+                var unreachable = FaultProxy.to(other)) {
+            var writes = Writes.prepare(client);
+            unreachable.down();
+            server.call("REPLICAOF", Loopback.HOST, unreachable.port());
+
+            assertRefused(writes, "replica");
+            assertThat(failureOf(client.sendGet("delete"))).hasMessageContaining("replica");
+
+            server.call("REPLICAOF", "NO", "ONE");
+            client.awaitReads();
+            assertThat(client.get("delete")).isEqualTo("old");
+        }
+    }
+
+    @Test
+    void aPrimaryWithoutItsReplicasRefusesWritesAndHeartbeats() {
+        var writes = Writes.prepare(client);
+        var inbox = client.listen();
+        server.call("CONFIG", "SET", "min-replicas-to-write", "1");
+        long lonelySince = client.port().time().nanos();
+
+        assertRefused(writes, "NOREPLICAS");
+        Await.untilAsserted(() -> assertThat(inbox.subscription.problem()).contains("NOREPLICAS"));
+        assertThat(inbox.provenNanos()).isLessThan(lonelySince);
+        assertThat(client.get("delete")).isEqualTo("old");
+    }
+
+    @Test
+    void writesOfOneKeyKeepTheirOrderWhenRedisHasForgottenOnlyTheFirstScript() {
+        client.put("k", "old");
+        server.call("SCRIPT", "FLUSH");
+        client.write(new Write.Delete("other"));
+
+        var results = client.port()
+                .write(client.space(), List.of(new Write.Put("k", Client.stored("new")), new Write.Delete("k")));
+
+        assertThat(results).allMatch(result -> await(result).applied());
+        assertThat(client.get("k")).isEqualTo("nothing");
+    }
+
+    @Test
+    void aRestartResetsSubscribers() {
+        var inbox = client.listen();
+
+        server.restart();
+        inbox.awaitHeartbeat();
+        client.put("k", "v");
+
+        assertThat(inbox.resets()).isEqualTo(2);
+        assertThat(inbox.messages()).containsExactly("key:k");
+    }
+
+    @Test
+    void aBatchIsReadAndWrittenInFewCommands() {
+        client.close();
+        try (var quiet = Client.connected(Client.patient().uri(server.uri()).heartbeat(Duration.ofHours(1)))) {
+            var keys = IntStream.range(0, 100).mapToObj(Integer::toString).toList();
+            server.resetStats();
+
+            quiet.cacheAll(keys.subList(0, 90));
+            var values = quiet.getAll(keys);
+            quiet.get("0");
+
+            assertThat(values.subList(0, 90)).isEqualTo(keys.subList(0, 90));
+            assertThat(values.subList(90, 100)).containsOnly("nothing");
+            assertThat(server.commandStats())
+                    .containsEntry("eval", 1L)
+                    .containsEntry("mget", 1L)
+                    .containsEntry("get", 1L)
+                    .doesNotContainKey("evalsha");
+        }
+    }
+}
