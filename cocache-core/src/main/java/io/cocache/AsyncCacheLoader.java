@@ -1,7 +1,9 @@
 package io.cocache;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -9,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A source that answers later. Its methods must be thread-safe and return without blocking; they are
- * never called on an I/O thread. {@code load-timeout} bounds each load. Failures are treated as those
- * of a {@link CacheLoader}.
+ * never called on an I/O thread. {@code load-timeout} bounds each load, and cancels its future.
+ * Failures are treated as those of a {@link CacheLoader}.
  *
  * @param <K> the key type
  * @param <V> the value type
@@ -25,15 +27,20 @@ public interface AsyncCacheLoader<K, V> {
      * once; override it if the source can answer many keys in one request.
      */
     default CompletionStage<Map<K, V>> loadAllAsync(Collection<K> keys) {
-        CompletionStage<Map<K, V>> all = CompletableFuture.completedFuture(new LinkedHashMap<>());
+        List<CompletableFuture<?>> loads = new ArrayList<>();
+        CompletableFuture<Map<K, V>> all = CompletableFuture.completedFuture(new LinkedHashMap<>());
         for (K key : keys) {
-            all = all.thenCombine(loadAsync(key), (found, value) -> {
+            CompletionStage<? extends @Nullable V> load = loadAsync(key);
+            loads.add(load.toCompletableFuture());
+            all = all.thenCombine(load, (found, value) -> {
                 if (value != null) {
                     found.put(key, value);
                 }
                 return found;
             });
         }
+        // A load is unfinished here only if the batch was cancelled.
+        all.whenComplete((found, failure) -> loads.forEach(load -> load.cancel(false)));
         return all;
     }
 }

@@ -9,7 +9,11 @@ import tools.jackson.databind.json.JsonMapper
 import tools.jackson.module.kotlin.KotlinModule
 
 /** Text as UTF-8. */
-public val StringCodec: Codec<String> = io.cocache.codec.StringCodec.INSTANCE
+public val StringCodec: io.cocache.codec.StringCodec = io.cocache.codec.StringCodec.INSTANCE
+
+/** Keeps Java's `StringCodec.INSTANCE` working where the value [StringCodec] hides the class. */
+public val io.cocache.codec.StringCodec.INSTANCE: io.cocache.codec.StringCodec
+    get() = this
 
 /**
  * Returns a [JacksonCodec] for [V], type arguments included. Data and value classes come back as they were written: if

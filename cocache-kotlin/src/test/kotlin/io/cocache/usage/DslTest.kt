@@ -92,6 +92,11 @@ class DslTest {
     }
 
     @Test
+    fun `the string codec goes by its Java name too`() {
+        assertThat(StringCodec.INSTANCE).isSameAs(StringCodec)
+    }
+
+    @Test
     fun `a field that is not named stays open`() {
         assertThat(LocalPolicy(maximumBytes = 5).maximumSize()).isNull()
         assertThat(LeasePolicy(wait = ofSeconds(5)).ttl()).isNull()
