@@ -44,22 +44,12 @@
     </dependency>
     <dependency>
       <groupId>io.cocache</groupId>
-      <artifactId>cocache-test</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.cocache</groupId>
       <artifactId>cocache-redis</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.cocache</groupId>
       <artifactId>redis-harness</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.jetbrains.kotlinx</groupId>
-      <artifactId>kotlinx-coroutines-test-jvm</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
