@@ -110,6 +110,20 @@ class ServerStatesTest {
     }
 
     @Test
+    void aBusyKeyTakesManyWritesPerRoundTripAndKeepsTheLast() {
+        try (var proxy = FaultProxy.to(server);
+                var writer = Client.connected(proxy.uri())) {
+            var requests = proxy.countRequests("key:busy");
+            var puts = IntStream.range(0, 1000).<Write>mapToObj(i -> new Write.Put("busy", Client.stored("v" + i)));
+
+            writer.port().write(writer.space(), puts.toList()).forEach(Client::await);
+
+            assertThat(writer.get("busy")).isEqualTo("v999");
+            assertThat(requests.getAsLong()).isLessThan(10);
+        }
+    }
+
+    @Test
     void aRestartResetsSubscribers() {
         var inbox = client.listen();
 

@@ -65,6 +65,12 @@ abstract class Call<T> {
         return this;
     }
 
+    final @Nullable Call<?> takeSuccessor() {
+        Call<?> next = successor;
+        successor = null;
+        return next;
+    }
+
     final boolean wasSent() {
         return deadlineNanos != Nanos.NEVER;
     }

@@ -15,17 +15,21 @@ import java.util.function.Consumer;
 /**
  * Takes calls from any thread to the loop, bounds their number, and keeps the writes of each key in order.
  *
- * <p>Only one write of a key is on its way at a time, since a server may hand a request back unexecuted:
+ * <p>A write waits for the key's previous one as long as a server could hand that back unexecuted:
  *
  * <pre>
  *   put is sent, then delete
  *   Redis has forgotten the put script, and runs the delete
  *   put is sent again with its source, and brings the deleted value back
  * </pre>
+ *
+ * <p>Outside Cluster nothing hands back a script that comes with its source. So those that have waited are sent that way,
+ * all at once, and a busy key is not held to one write per round trip.
  */
 final class Dispatcher {
     private final Loop loop;
     private final Servers servers;
+    private final boolean inCluster;
     private final long maxBacklogBytes;
     private final Queue<List<? extends Call<?>>> inbox = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean drainDue = new AtomicBoolean();
@@ -36,9 +40,10 @@ final class Dispatcher {
     private final Runnable drain = this::drain;
     private volatile boolean closed;
 
-    Dispatcher(Loop loop, Servers servers, long maxBacklogBytes) {
+    Dispatcher(Loop loop, Servers servers, boolean inCluster, long maxBacklogBytes) {
         this.loop = loop;
         this.servers = servers;
+        this.inCluster = inCluster;
         this.maxBacklogBytes = maxBacklogBytes;
     }
 
@@ -88,6 +93,9 @@ final class Dispatcher {
                 Call<?> earlier = key == null ? null : lastWrites.put(key, call);
                 if (earlier == null) {
                     servers.route(call);
+                } else if (earlier.needsSource && !inCluster) {
+                    call.needsSource = true;
+                    servers.route(call);
                 } else {
                     earlier.successor = call;
                 }
@@ -98,23 +106,21 @@ final class Dispatcher {
     private void ended(Call<?> call) {
         backlogBytes.addAndGet(-call.weight);
         String key = call.orderedBy();
-        Call<?> successor = call.successor;
-        call.successor = null;
-        if (successor != null) {
-            released.add(successor);
-            routeReleased();
-        } else if (key != null) {
-            lastWrites.remove(key);
+        if (key != null && !lastWrites.remove(key, call)) {
+            releaseSuccessors(call);
         }
     }
 
     /** A released write may fail at once and release the next, which must not deepen the stack. */
-    private void routeReleased() {
-        if (released.size() == 1) {
-            while (!released.isEmpty()) {
-                servers.route(released.element());
-                released.remove();
-            }
+    private void releaseSuccessors(Call<?> call) {
+        boolean outermost = released.isEmpty();
+        for (Call<?> next = call.takeSuccessor(); next != null; next = inCluster ? null : next.takeSuccessor()) {
+            next.needsSource = !inCluster;
+            released.add(next);
+        }
+        while (outermost && !released.isEmpty()) {
+            servers.route(released.element());
+            released.remove();
         }
     }
 

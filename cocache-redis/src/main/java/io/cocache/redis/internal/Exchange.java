@@ -91,7 +91,10 @@ final class Exchange {
 
     /** The arguments of a script so far: itself and the calls' keys. Add the rest, and pass them to {@link #run}. */
     CommandArgs<byte[], byte[]> script(Script script) {
-        withSource = link.introduces(script) || calls.get(0).needsSource;
+        withSource = link.introduces(script);
+        for (Call<?> call : calls) {
+            withSource |= call.needsSource;
+        }
         CommandArgs<byte[], byte[]> arguments = Request.arguments().add(withSource ? script.source : script.sha);
         if (calls.get(0).key.length == 0) {
             return arguments.add(0);

@@ -50,7 +50,7 @@ public final class RedisPort implements Port {
         long timeoutNanos = Nanos.of(options.commandTimeout());
         loop = new Loop(deployment, time);
         servers = new Servers(loop, deployment, timeoutNanos);
-        dispatcher = new Dispatcher(loop, servers, settings.maxBacklogBytes());
+        dispatcher = new Dispatcher(loop, servers, deployment.isCluster(), settings.maxBacklogBytes());
         announcer = new Announcer(dispatcher, settings.sharded());
         context = new Feed.Context(
                 loop, deployment, servers, announcer, Math.max(timeoutNanos, Nanos.of(options.heartbeat())));
