@@ -146,6 +146,28 @@ class ClusterTest {
     }
 
     @Test
+    void inShardedModeRepeatingAConditionalWriteMakesUpForItsLostAnnouncement() {
+        try (var client = Client.connected(settings().channelMode(ChannelMode.SHARDED))) {
+            var inbox = client.listen();
+            var proxy =
+                    cluster.primaryOf(cluster.slotOf(client.space().channel())).proxy();
+            var writes = List.of(
+                    new Write.PutIfMatch("k", null, Client.stored("v"), false),
+                    new Write.DeleteIfMatch("k", Client.digest("v")));
+            for (var write : writes) {
+                int announced = inbox.messages().size();
+                proxy.cutNext(client.space().channel());
+
+                assertThat(Client.failureOf(client.send(write)).outcomeUnknown())
+                        .isTrue();
+                assertThat(inbox.messages()).hasSize(announced);
+                assertThat(client.write(write).applied()).isFalse();
+                assertThat(inbox.messages()).hasSize(announced + 1);
+            }
+        }
+    }
+
+    @Test
     void clearingScansEachShardOnceHoweverManyInstancesListen() {
         var space = new Space("clear:", "user");
         try (var a = Client.of(settings(), space);

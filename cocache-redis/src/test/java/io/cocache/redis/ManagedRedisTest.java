@@ -30,6 +30,14 @@ class ManagedRedisTest {
     }
 
     @Test
+    void aServerWithoutScriptsIsNamedAsTheCause() {
+        try (var server = RedisServer.start("rename-command EVAL \"\"");
+                var client = Client.of(Client.patient().uri(server.uri()), Client.newSpace())) {
+            assertThat(Client.failureOf(client.sendGet("k"))).hasMessageContaining("with scripts enabled");
+        }
+    }
+
+    @Test
     void anEvictingPolicyIsFoundWithoutConfig() {
         try (var server = withoutConfigAndKeys("allkeys-lru");
                 var instance = Instance.of(Client.patient().uri(server.uri()))) {

@@ -39,6 +39,8 @@ class SentinelTest {
         try (var client = connect()) {
             var inbox = client.listen();
             var old = group.primary();
+            Await.untilAsserted(() -> assertThat(group.sentinels())
+                    .allMatch(sentinel -> sentinel.texts("PUBSUB", "CHANNELS").contains("+switch-master")));
             old.call("ACL", "SETUSER", "harness", "-replicaof", "-slaveof"); // so that it is never told
 
             var promoted = group.failover();

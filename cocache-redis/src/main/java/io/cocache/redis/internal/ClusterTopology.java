@@ -23,7 +23,7 @@ import org.slf4j.LoggerFactory;
 final class ClusterTopology implements Topology {
     private static final Logger log = LoggerFactory.getLogger(ClusterTopology.class);
     private static final long POLL_NANOS = Duration.ofSeconds(5).toNanos();
-    private static final long PAUSE_NANOS = Duration.ofMillis(100).toNanos();
+    private static final long PAUSE_NANOS = Duration.ofMillis(250).toNanos();
 
     private final Deployment deployment;
     private final Loop loop;
@@ -101,7 +101,7 @@ final class ClusterTopology implements Topology {
                 log.warn("{}. Calls fail until a node answers.", problem);
             }
             askAgain = true;
-            finish(5 * PAUSE_NANOS);
+            finish(2 * PAUSE_NANOS);
             return;
         }
         Address candidate = candidates.get(index);
@@ -132,7 +132,7 @@ final class ClusterTopology implements Topology {
     private void finish(long pauseNanos) {
         loop.schedule(pauseNanos, () -> {
             asking = false;
-            if (askAgain) {
+            if (askAgain || primaries.stream().anyMatch(servers::isDown)) {
                 askAgain = false;
                 doubt();
             }

@@ -109,6 +109,9 @@ final class Node implements Link.Owner {
                 failure -> {
                     if (failure.is("NOREPLICAS") || failure.is("MISCONF")) { // a primary, which still serves reads
                         accept.run();
+                    } else if (failure.is("ERR")) {
+                        abandon.accept(Failure.unanswered(
+                                failure.summary() + " (CoCache needs Redis 7.0 or later, with scripts enabled)"));
                     } else {
                         abandon.accept(failure);
                     }

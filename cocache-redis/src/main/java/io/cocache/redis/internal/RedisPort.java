@@ -40,7 +40,6 @@ public final class RedisPort implements Port {
     private final Servers servers;
     private final Dispatcher dispatcher;
     private final Announcer announcer;
-    private final Feed.Context context;
     private final Feeds feeds;
     private final Set<Sweep> sweeps = new HashSet<>();
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -52,9 +51,8 @@ public final class RedisPort implements Port {
         servers = new Servers(loop, deployment, timeoutNanos);
         dispatcher = new Dispatcher(loop, servers, deployment.isCluster(), settings.maxBacklogBytes());
         announcer = new Announcer(dispatcher, settings.sharded());
-        context = new Feed.Context(
-                loop, deployment, servers, announcer, Math.max(timeoutNanos, Nanos.of(options.heartbeat())));
-        feeds = new Feeds(context);
+        feeds = new Feeds(new Feed.Context(
+                loop, deployment, servers, announcer, Math.max(timeoutNanos, Nanos.of(options.heartbeat()))));
     }
 
     /** Blocks until the first attempt to connect has ended, well or badly. */
@@ -129,7 +127,7 @@ public final class RedisPort implements Port {
     @Override
     public CompletableFuture<Void> clear(Space space) {
         return onLoop(() -> {
-            Sweep sweep = new Sweep(context, dispatcher, space);
+            Sweep sweep = new Sweep(loop, servers.topology(), dispatcher, announcer, space);
             sweeps.add(sweep);
             sweep.start();
             return sweep.result.whenComplete((done, failure) -> sweeps.remove(sweep));

@@ -26,15 +26,19 @@ final class Sweep {
 
     final CompletableFuture<Void> result = new CompletableFuture<>();
 
-    private final Feed.Context context;
+    private final Loop loop;
+    private final Topology topology;
+    private final Announcer announcer;
     private final Dispatcher dispatcher;
     private final Space space;
     private final byte[] pattern;
     private final BitSet unswept = new BitSet();
     private boolean begun;
 
-    Sweep(Feed.Context context, Dispatcher dispatcher, Space space) {
-        this.context = context;
+    Sweep(Loop loop, Topology topology, Dispatcher dispatcher, Announcer announcer, Space space) {
+        this.loop = loop;
+        this.topology = topology;
+        this.announcer = announcer;
         this.dispatcher = dispatcher;
         this.space = space;
         pattern = (space.prefix().replaceAll("[\\\\*?\\[\\]]", "\\\\$0") + '*').getBytes(UTF_8);
@@ -47,12 +51,12 @@ final class Sweep {
 
     /** The earlier survey is from the start of the pass before this one. */
     private void pass(int number, SlotSurvey earlier) {
-        List<Address> primaries = context.servers().topology().primaries();
+        List<Address> primaries = topology.primaries();
         if (primaries.isEmpty()) {
-            fail(PortException.notApplied(context.servers().topology().problem(), null));
-        } else if (!context.deployment().isCluster()) {
+            fail(PortException.notApplied(topology.problem(), null));
+        } else if (!(topology instanceof ClusterTopology)) {
             then(scanAll(primaries), scanned -> {
-                if (primaries.equals(context.servers().topology().primaries())) {
+                if (primaries.equals(topology.primaries())) {
                     announce();
                 } else {
                     repeat(number, earlier);
@@ -76,8 +80,8 @@ final class Sweep {
         if (passes == MAX_PASSES) {
             fail(PortException.unknown("Keys kept moving between the servers of Redis while they were scanned", null));
         } else {
-            context.servers().topology().doubt();
-            context.loop().schedule(passes * PAUSE_NANOS, () -> pass(passes + 1, earlier));
+            topology.doubt();
+            loop.schedule(passes * PAUSE_NANOS, () -> pass(passes + 1, earlier));
         }
     }
 
@@ -108,20 +112,18 @@ final class Sweep {
             byte[] next = (byte[]) Reply.list(reply).get(0);
             List<Object> keys = Reply.list(Reply.list(reply).get(1));
             begun |= !keys.isEmpty();
-            then(
-                    onEach(keys, key -> dispatcher.admit(WriteCall.sweep(context.announcer(), space, (byte[]) key))),
-                    removed -> {
-                        if (next.length == 1 && next[0] == '0') {
-                            scanned.complete(true);
-                        } else {
-                            scan(primary, next, scanned);
-                        }
-                    });
+            then(onEach(keys, key -> dispatcher.admit(WriteCall.sweep(announcer, space, (byte[]) key))), removed -> {
+                if (next.length == 1 && next[0] == '0') {
+                    scanned.complete(true);
+                } else {
+                    scan(primary, next, scanned);
+                }
+            });
         });
     }
 
     private void announce() {
-        then(dispatcher.admit(WriteCall.announceAll(context.announcer(), space)), announced -> result.complete(null));
+        then(dispatcher.admit(WriteCall.announceAll(announcer, space)), announced -> result.complete(null));
     }
 
     static <A, B> CompletableFuture<List<B>> onEach(List<A> items, Function<A, CompletableFuture<B>> action) {
