@@ -57,7 +57,7 @@ public final class CompressingCodec<V> implements Codec<V>, BoundedCodec<V> {
      * @hidden
      */
     @Override
-    public Codec<V> boundedBy(long maxBytes) {
+    public CompressingCodec<V> boundedBy(long maxBytes) {
         return new CompressingCodec<>(codec, minimumBytes, maxBytes);
     }
 

@@ -1,9 +1,7 @@
 package io.cocache.internal;
 
-import io.cocache.codec.Codec;
-
 /** A codec that expands what it reads, and so must be told {@code max-value-size}. */
 public interface BoundedCodec<V> {
     /** Returns this codec, refusing values whose expanded form exceeds {@code maxBytes}. */
-    Codec<V> boundedBy(long maxBytes);
+    BoundedCodec<V> boundedBy(long maxBytes);
 }
