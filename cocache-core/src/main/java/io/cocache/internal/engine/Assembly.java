@@ -11,6 +11,7 @@ import io.cocache.internal.load.LoadPath;
 import io.cocache.internal.load.Refresher;
 import io.cocache.internal.load.Source;
 import io.cocache.internal.local.LocalLevel;
+import io.cocache.internal.local.UnawaitedWrites;
 import io.cocache.internal.operation.ConditionalOperations;
 import io.cocache.internal.operation.PlainWrites;
 import io.cocache.internal.operation.SetQueries;
@@ -111,13 +112,10 @@ final class Assembly<K, V> {
         ReadPath.Derivation<K, V> derivation = derivation(paths, entries);
         Reading<K, V> reading = paths.reading(derivation);
         boolean retry = settings.invalidateFailure() == InvalidateFailureMode.RETRY;
-        CacheView<K, V> cache = new CacheView<>(reading, new PlainWrites<>(paths.parts, entries, paths.writes, retry));
-        Bridge<K, V> bridge = new Bridge<>(
-                cache,
-                reading,
-                new LateFills<>(paths.parts, reading.path(), reading.results(), derivation.loadPath()),
-                new PlainWrites<>(paths.parts, entries, paths.writes, retry),
-                new PlainWrites<>(paths.parts, entries, paths.writes, true));
+        PlainWrites<K, V> writes = new PlainWrites<>(paths.parts, entries, paths.writes, retry);
+        CacheView<K, V> cache = new CacheView<>(reading, writes);
+        LateFills<K, V> lateFills = new LateFills<>(paths.parts, reading.path(), reading.results(), derivation);
+        Bridge<K, V> bridge = new Bridge<>(cache, reading, lateFills, writes, paths.writes);
         return new Assembled<>(cache, reading, paths.writes, paths.retries, null, bridge);
     }
 
@@ -169,6 +167,7 @@ final class Assembly<K, V> {
                 entries,
                 paths.retries,
                 environment.loadObserver,
+                environment.transactions,
                 port.options().commandTimeout());
         Source<K> source = declaredSource();
         Refresher<K, V> refresher = source == null || settings.refreshWindow().isZero()
@@ -203,6 +202,7 @@ final class Assembly<K, V> {
                     counters,
                     keys,
                     new LocalLevel<>(settings, keys, port.time(), type.onlyCopy(), environment.maintenance),
+                    new UnawaitedWrites(),
                     new Remote(name, port, space, settings.readTimeout(), counters, outageLog),
                     interpreter,
                     lifetimes);

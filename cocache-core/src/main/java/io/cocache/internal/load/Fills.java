@@ -38,7 +38,7 @@ final class Fills<K, V> {
         List<Fill<K, V>> fills = new ArrayList<>(misses.size());
         for (Miss<K, V> miss : misses) {
             Entries.Loaded<V> loaded = entries.loaded(miss.key.given(), results.get(miss.key.given()));
-            NewEntry entry = loaded.entry();
+            NewEntry entry = miss.flight.isWithheld() ? null : loaded.entry();
             if (entry != null && miss.isWithoutRedis()) {
                 land(miss, parts.lifetimes().degradedCopy(loaded.fact(), entry.lifetimeMillis(), loadBeganNanos));
             } else if (entry != null && mayFill(miss)) {

@@ -42,10 +42,11 @@ public final class LoadPath<K, V> {
             Entries<K, V> entries,
             RetryQueue retries,
             LoadObserver observer,
+            Transactions transactions,
             Duration commandTimeout) {
         this.parts = parts;
         this.fences = new Fences<>(parts, entries, commandTimeout);
-        this.loads = new Loads<>(parts, observer);
+        this.loads = new Loads<>(parts, observer, transactions);
         this.fills = new Fills<>(parts, entries, retries);
         this.leaseWaitNanos = Math.min(
                 Nanos.of(parts.settings().leaseWait()),

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Calls the source, within the cache's limits on how many loads run at once and for how long. */
@@ -21,13 +22,15 @@ final class Loads<K, V> {
     private final CacheName name;
     private final Settings settings;
     private final LoadObserver observer;
+    private final Transactions transactions;
     private final @Nullable LoadLimiter limiter;
 
-    Loads(Parts<K, V> parts, LoadObserver observer) {
+    Loads(Parts<K, V> parts, LoadObserver observer, Transactions transactions) {
         this.parts = parts;
         this.name = parts.name();
         this.settings = parts.settings();
         this.observer = observer;
+        this.transactions = transactions;
         this.limiter = settings.loadMaxConcurrent() == 0
                 ? null
                 : new LoadLimiter(settings.loadMaxConcurrent(), Nanos.of(settings.loadAcquireTimeout()), parts.time());
@@ -72,18 +75,22 @@ final class Loads<K, V> {
             long timeout = Nanos.of(settings.loadTimeout());
             Futures.unlessEndedIn(result, parts.time(), timeout, () -> result.completeExceptionally(timeout()));
         }
-        List<K> keys = misses.stream().map(miss -> miss.key.given()).toList();
         Nesting nesting = call.nest(misses.size() == 1 ? misses.get(0).key.encoded() : null);
         observer.observe(name.text(), () -> {
-            nesting.run(() -> ask(source, keys, call.batch, result));
+            nesting.run(() -> ask(source, misses, call.batch, result));
             return result;
         });
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // the callback passes every outcome on
-    private void ask(Source<K> source, List<K> keys, boolean batch, CompletableFuture<Map<K, ?>> result) {
+    private void ask(Source<K> source, List<Miss<K, V>> misses, boolean batch, CompletableFuture<Map<K, ?>> result) {
         try {
+            List<K> keys = misses.stream().map(miss -> miss.key.given()).toList();
+            BooleanSupplier rolledBack = transactions.watchRollbacks();
             CompletableFuture<? extends Map<K, ?>> loading = source.load(keys, batch);
+            if (rolledBack.getAsBoolean()) {
+                misses.forEach(miss -> miss.flight.withhold());
+            }
             Futures.onEnd(result, () -> loading.cancel(false)); // stops a load that has timed out, if it can be
             loading.whenComplete((values, failure) -> {
                 if (failure != null) {

@@ -10,6 +10,7 @@ public final class Flight<V> {
     private final boolean loads;
     private final Object leader;
     private final CompletableFuture<Answer<V>> answer = new CompletableFuture<>();
+    private volatile boolean withheld;
 
     /** The highest version that other reads have returned meanwhile. Guarded by the key's place in the table. */
     long floor = Long.MIN_VALUE;
@@ -27,6 +28,15 @@ public final class Flight<V> {
 
     public boolean loads() {
         return loads;
+    }
+
+    /** Keeps the answer for the leader alone, since it may hold rows that were rolled back. Followers start again. */
+    public void withhold() {
+        withheld = true;
+    }
+
+    public boolean isWithheld() {
+        return withheld;
     }
 
     public Object leader() {

@@ -2,6 +2,7 @@ package io.cocache.internal.operation;
 
 import io.cocache.internal.key.Key;
 import io.cocache.internal.parts.Parts;
+import io.cocache.internal.port.NewEntry;
 import io.cocache.internal.port.Write;
 import io.cocache.internal.remote.Entries;
 import io.cocache.internal.write.WritePath;
@@ -46,6 +47,13 @@ public final class PlainWrites<K, V> {
         return new Write.Put(encoded, entries.value(value, 0, entries.ownLifetime(key, value, ttl)));
     }
 
+    /** The write that caches a result as a load would, null too. One that cannot be cached deletes the key. */
+    public Write replacement(K key, @Nullable V result) {
+        String encoded = parts.keys().of(key).encoded();
+        NewEntry entry = entries.loaded(key, result).entry();
+        return entry == null ? new Write.Delete(encoded) : new Write.Put(encoded, entry);
+    }
+
     public CompletableFuture<Void> delete(K key, Executor on) {
         return deleteEncoded(List.of(parts.keys().of(key).encoded()), on);
     }
@@ -54,7 +62,7 @@ public final class PlainWrites<K, V> {
         return deleteEncoded(parts.keys().ofAll(keys).stream().map(Key::encoded).toList(), on);
     }
 
-    public CompletableFuture<Void> deleteEncoded(Collection<String> encodedKeys, Executor on) {
+    private CompletableFuture<Void> deleteEncoded(Collection<String> encodedKeys, Executor on) {
         return path.writeAll(encodedKeys.stream().<Write>map(Write.Delete::new).toList(), retry, on);
     }
 

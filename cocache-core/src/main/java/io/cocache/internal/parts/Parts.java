@@ -4,6 +4,7 @@ import io.cocache.internal.CacheName;
 import io.cocache.internal.call.Calls;
 import io.cocache.internal.key.Keys;
 import io.cocache.internal.local.LocalLevel;
+import io.cocache.internal.local.UnawaitedWrites;
 import io.cocache.internal.policy.Settings;
 import io.cocache.internal.remote.Interpreter;
 import io.cocache.internal.remote.Lifetimes;
@@ -22,6 +23,7 @@ public record Parts<K, V>(
         Counters counters,
         Keys<K> keys,
         LocalLevel<V> local,
+        UnawaitedWrites unawaited,
         Remote remote,
         Interpreter<V> interpreter,
         Lifetimes lifetimes) {}

@@ -55,7 +55,7 @@ final class Flights<K, V> {
             awaited.add(enter(key, call, now, led));
         }
         if (!led.isEmpty()) {
-            lead(led, call, now);
+            leadAfterUnawaitedWrites(led, call, now);
         }
         return Futures.all(awaited).thenComposeAsync(found -> restartAbandoned(keys, found, call), call.on());
     }
@@ -71,6 +71,15 @@ final class Flights<K, V> {
             led.add(new Led<>(key, mine));
         }
         return flight.loads() && !call.leads(flight) ? followLoad(flight, call) : flight.answer();
+    }
+
+    private void leadAfterUnawaitedWrites(List<Led<K, V>> led, Call<K> call, long nowNanos) {
+        if (parts.unawaited().isEmpty()) {
+            lead(led, call, nowNanos);
+        } else {
+            List<String> keys = led.stream().map(one -> one.key().encoded()).toList();
+            Futures.onEnd(parts.unawaited().endOf(keys), () -> lead(led, call, nowNanos));
+        }
     }
 
     private void lead(List<Led<K, V>> led, Call<K> call, long sentAtNanos) {
@@ -135,9 +144,10 @@ final class Flights<K, V> {
         }
         boolean nested = call.isNested();
         CompletableFuture<Answer<V>> followed = flight.answer()
-                .thenApply(answer -> answer instanceof Answer.Failed<V> failed
-                                && (failed.leadersOwn()
-                                        || (nested && failed.failure() instanceof SourceLoadRejectedException))
+                .thenApply(answer -> flight.isWithheld()
+                                || (answer instanceof Answer.Failed<V> failed
+                                        && (failed.leadersOwn()
+                                                || (nested && failed.failure() instanceof SourceLoadRejectedException)))
                         ? new Answer.Abandoned<>()
                         : answer);
         long patience = Nanos.of(
