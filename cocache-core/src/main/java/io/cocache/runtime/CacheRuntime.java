@@ -85,9 +85,9 @@ public final class CacheRuntime extends Handle<Engine> implements AutoCloseable 
     }
 
     /**
-     * Closes every cache, after which their operations throw {@link IllegalStateException}. Invalidations that are still
-     * pending are tried once more, which this waits for, and logged if they fail. The backend and an executor that was
-     * given stay open. Closing twice is harmless.
+     * Closes every cache, after which their operations throw {@link IllegalStateException}. It waits for writes
+     * that are under way. Invalidations that are still pending are then tried once more, and logged if they fail. The
+     * backend and an executor that was given stay open. Closing twice is harmless.
      */
     @Override
     public void close() {

@@ -11,7 +11,6 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The few things that the engine needs of futures and that they lack. */
-@SuppressWarnings("FutureReturnValueIgnored") // the stages that are dropped here only run callbacks
 public final class Futures {
     private Futures() {}
 

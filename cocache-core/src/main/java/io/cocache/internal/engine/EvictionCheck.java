@@ -64,7 +64,6 @@ final class EvictionCheck {
     }
 
     /** Returns at once. If Redis does not answer, the last findings stand. */
-    @SuppressWarnings("FutureReturnValueIgnored") // a failure is the heartbeat's to report
     void repeat() {
         if (stores.isEmpty() || asking.getAndSet(true)) {
             return;

@@ -135,6 +135,6 @@ public final class Managed {
         parts.local().trust().divertHits(); // for good: only the slow way looks whether the cache is closed
         subscription.close();
         parts.local().invalidateAll();
-        return assembled.retries().close();
+        return assembled.writePath().close();
     }
 }

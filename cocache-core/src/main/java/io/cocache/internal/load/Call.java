@@ -108,6 +108,14 @@ public final class Call<K> {
         return on instanceof Caller;
     }
 
+    /**
+     * Whether this call may wait for the flight. A blocked thread may be the very one that an asynchronous leader needs
+     * for its next step, and only the wait for a load has a timeout.
+     */
+    public boolean mayFollow(Flight<?> flight) {
+        return flight.loads() || !isBlocking() || (flight.leader() instanceof Call<?> other && other.isBlocking());
+    }
+
     public boolean isInterrupted() {
         return on instanceof Caller caller && caller.isInterrupted();
     }

@@ -82,7 +82,6 @@ final class Loads<K, V> {
         });
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // the callback passes every outcome on
     private void ask(Source<K> source, List<Miss<K, V>> misses, boolean batch, CompletableFuture<Map<K, ?>> result) {
         try {
             List<K> keys = misses.stream().map(miss -> miss.key.given()).toList();

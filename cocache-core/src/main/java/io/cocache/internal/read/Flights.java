@@ -66,7 +66,8 @@ final class Flights<K, V> {
             return CompletableFuture.completedFuture(new Answer.Bypassed<>());
         }
         Flight<V> mine = call.newFlight(key, nowNanos);
-        Flight<V> flight = parts.local().enter(mine);
+        Flight<V> entered = parts.local().enter(mine);
+        Flight<V> flight = call.mayFollow(entered) ? entered : mine;
         if (flight == mine) {
             led.add(new Led<>(key, mine));
         }

@@ -83,7 +83,6 @@ public final class Remote {
         });
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // a claim that fails leaves nothing to release
     private void releaseWhenGranted(String key, CompletableFuture<Claim.Result> late) {
         late.thenAccept(result -> {
             if (result instanceof Claim.Fenced fenced && fenced.lease() != 0) {

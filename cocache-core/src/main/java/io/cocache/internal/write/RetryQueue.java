@@ -155,7 +155,7 @@ public final class RetryQueue {
     }
 
     /** Tries once more, and logs what is left. */
-    public CompletableFuture<Void> close() {
+    CompletableFuture<Void> close() {
         synchronized (this) {
             closed = true;
         }

@@ -20,6 +20,7 @@ public final class WritePath {
     private final Parts<?, ?> parts;
     private final Invalidations invalidations;
     private final RetryQueue retries;
+    private final UnderWay underWay = new UnderWay();
 
     public WritePath(Parts<?, ?> parts, Invalidations invalidations, RetryQueue retries) {
         this.parts = parts;
@@ -53,9 +54,7 @@ public final class WritePath {
 
     /** Invalidates the whole cache. */
     public CompletableFuture<Void> clear(boolean retry, Executor on) {
-        return parts.remote()
-                .clear()
-                .thenApply(reply -> {
+        return underWay.track(parts.remote().clear().thenApply(reply -> {
                     if (reply.failure() != null) {
                         parts.counters().increment(Count.WRITE_FAILURES);
                         if (retry) {
@@ -64,17 +63,22 @@ public final class WritePath {
                     }
                     invalidations.reset();
                     return List.of(reply);
-                })
+                }))
                 .thenAcceptAsync(replies -> confirmUnless(retry, replies), on);
     }
 
+    /** Lets the writes that are under way end, and then gives pending invalidations their last try. */
+    public CompletableFuture<Void> close() {
+        return underWay.drain().thenCompose(drained -> retries.close());
+    }
+
     private CompletableFuture<List<Reply<Outcome>>> send(List<Write> writes, boolean retry) {
-        return parts.remote().write(writes).thenApply(replies -> {
+        return underWay.track(parts.remote().write(writes).thenApply(replies -> {
             for (int i = 0; i < writes.size(); i++) {
                 end(writes.get(i), replies.get(i), retry);
             }
             return replies;
-        });
+        }));
     }
 
     private void end(Write write, Reply<Outcome> reply, boolean retry) {

@@ -77,7 +77,6 @@ final class LongOutage {
         }
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // failures are what an outage is expected to bring
     private void count(CompletableFuture<?> call) {
         started.increment();
         call.whenComplete((result, failure) -> ended.increment());
