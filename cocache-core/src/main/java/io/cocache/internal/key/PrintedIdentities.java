@@ -11,7 +11,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Finds keys whose {@code toString()} holds an object's identity, and which would therefore never hit. */
-final class PrintedIdentities {
+public final class PrintedIdentities {
     private static final ClassValue<Boolean> PRINTS_IDENTITY = new ClassValue<>() {
         @Override
         protected Boolean computeValue(Class<?> type) {
@@ -35,7 +35,7 @@ final class PrintedIdentities {
 
     private PrintedIdentities() {}
 
-    static void refuse(CacheName name, Object key, String text) {
+    public static void refuse(CacheName name, Object key, String text) {
         // An identity prints as type@hash, so most keys need no closer look.
         Object culprit = text.indexOf('@') < 0 ? null : find(key, text);
         if (culprit != null) {
