@@ -1,0 +1,78 @@
+package io.cocache.spring.internal.declare;
+
+import io.cocache.internal.CacheName;
+import io.cocache.internal.DeclarationException;
+import io.cocache.spec.KeyEncoder;
+import java.util.List;
+import org.springframework.core.NativeDetector;
+import org.springframework.expression.EvaluationException;
+import org.springframework.expression.Expression;
+import org.springframework.expression.ParseException;
+import org.springframework.expression.ParserContext;
+import org.springframework.expression.common.CompositeStringExpression;
+import org.springframework.expression.common.LiteralExpression;
+import org.springframework.expression.spel.SpelCompilerMode;
+import org.springframework.expression.spel.SpelParserConfiguration;
+import org.springframework.expression.spel.standard.SpelExpressionParser;
+
+/** Encodes keys by a SpEL template. SpEL compiles each part once it has seen its types. */
+public final class KeyExpression implements KeyEncoder<Object> {
+    private final CacheName cache;
+    private final String template;
+    private final List<Expression> parts;
+    private final PartText text;
+
+    private KeyExpression(CacheName cache, String template, List<Expression> parts, PartText text) {
+        this.cache = cache;
+        this.template = template;
+        this.parts = parts;
+        this.text = text;
+    }
+
+    /** Returns the fastest encoder there is for this template. */
+    public static KeyEncoder<Object> compile(String cacheName, String template, Class<?> keyType) {
+        List<Expression> parts = parse(cacheName, template, keyType);
+        if (parts.stream().allMatch(LiteralExpression.class::isInstance)) {
+            throw DeclarationException.of(
+                    cacheName,
+                    "keyExpression '" + template + "' is a constant, so all keys would share one entry."
+                            + " Put the key's parts in #{...}, as in #{tenantId}:#{id}.");
+        }
+        CacheName cache = new CacheName(cacheName);
+        PartText text = new PartText(cache);
+        KeyEncoder<Object> general = new KeyExpression(cache, template, parts, text);
+        return NativeDetector.inNativeImage()
+                ? general
+                : PropertyTemplate.of(cacheName, parts, keyType, text).orElse(general);
+    }
+
+    private static List<Expression> parse(String cacheName, String template, Class<?> keyType) {
+        SpelCompilerMode mode = NativeDetector.inNativeImage() ? SpelCompilerMode.OFF : SpelCompilerMode.MIXED;
+        try {
+            Expression whole = new SpelExpressionParser(new SpelParserConfiguration(mode, keyType.getClassLoader()))
+                    .parseExpression(template, ParserContext.TEMPLATE_EXPRESSION);
+            return whole instanceof CompositeStringExpression composite
+                    ? List.of(composite.getExpressions())
+                    : List.of(whole);
+        } catch (ParseException e) {
+            throw DeclarationException.of(
+                    cacheName,
+                    "keyExpression '" + template + "' is not a SpEL template (" + e.getSimpleMessage()
+                            + "). Write it like #{tenantId}:#{id}.");
+        }
+    }
+
+    @Override
+    public String encode(Object key) {
+        StringBuilder encoded = new StringBuilder();
+        try {
+            for (Expression part : parts) {
+                encoded.append(text.of(part.getValue(key)));
+            }
+        } catch (EvaluationException e) {
+            throw new IllegalArgumentException(
+                    cache.says("keyExpression '" + template + "' fails on this key: " + e.getSimpleMessage()), e);
+        }
+        return encoded.toString();
+    }
+}
