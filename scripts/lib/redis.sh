@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Finds the Redis server that the tests, the benchmarks and the fault runs start. Sourced by the scripts that need one.
 #
-#   find_redis     succeeds, and exports COCACHE_REDIS_SERVER, if there is a server
+#   find_redis     succeeds, and exports REDIS_SERVER_BINARY, if there is a server
 #   require_redis  the same, but installs a server if there is none, and exits if it cannot
 
 redis_tools=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)/.tools/redis
@@ -15,17 +15,17 @@ is_usable_redis() {
 
 find_redis() {
   local candidate
-  if [[ -n ${COCACHE_REDIS_SERVER:-} ]] && ! is_usable_redis "$COCACHE_REDIS_SERVER"; then
-    echo "COCACHE_REDIS_SERVER is '$COCACHE_REDIS_SERVER', which does not run as Redis 7.0 or later, or as Valkey." \
+  if [[ -n ${REDIS_SERVER_BINARY:-} ]] && ! is_usable_redis "$REDIS_SERVER_BINARY"; then
+    echo "REDIS_SERVER_BINARY is '$REDIS_SERVER_BINARY', which does not run as Redis 7.0 or later, or as Valkey." \
       "Set it to such a server's binary, or unset it." >&2
     exit 2
   fi
-  for candidate in "${COCACHE_REDIS_SERVER:-}" redis-server valkey-server "$redis_tools/bin/redis-server"; do
+  for candidate in "${REDIS_SERVER_BINARY:-}" redis-server valkey-server "$redis_tools/bin/redis-server"; do
     if is_usable_redis "$candidate"; then
       # Absolute, because Maven runs each module's tests in that module's directory.
-      COCACHE_REDIS_SERVER=$(command -v "$candidate")
-      [[ $COCACHE_REDIS_SERVER == /* ]] || COCACHE_REDIS_SERVER=$PWD/$COCACHE_REDIS_SERVER
-      export COCACHE_REDIS_SERVER
+      REDIS_SERVER_BINARY=$(command -v "$candidate")
+      [[ $REDIS_SERVER_BINARY == /* ]] || REDIS_SERVER_BINARY=$PWD/$REDIS_SERVER_BINARY
+      export REDIS_SERVER_BINARY
       return 0
     fi
   done
@@ -86,8 +86,8 @@ require_redis() {
   fi
   if ! find_redis; then
     echo "Could not install Redis from Debian, Homebrew or conda-forge. Install Redis 7.0 or later, or Valkey," \
-      "and put it on PATH or name its binary in COCACHE_REDIS_SERVER." >&2
+      "and put it on PATH or name its binary in REDIS_SERVER_BINARY." >&2
     exit 1
   fi
-  echo "Using $COCACHE_REDIS_SERVER: $("$COCACHE_REDIS_SERVER" --version)" >&2
+  echo "Using $REDIS_SERVER_BINARY: $("$REDIS_SERVER_BINARY" --version)" >&2
 }

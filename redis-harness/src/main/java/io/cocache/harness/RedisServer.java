@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RedisServer implements RawCommands, AutoCloseable {
     /** The environment variable that names the server binary. */
-    public static final String BINARY_VARIABLE = "COCACHE_REDIS_SERVER";
+    public static final String BINARY_VARIABLE = "REDIS_SERVER_BINARY";
 
     /** The name and the password of the user that the harness, the replicas and the sentinels log in as. */
     static final String ADMIN = "harness";
