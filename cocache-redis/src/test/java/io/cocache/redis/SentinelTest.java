@@ -40,7 +40,9 @@ class SentinelTest {
             var inbox = client.listen();
             var old = group.primary();
             Await.untilAsserted(() -> assertThat(group.sentinels())
-                    .allMatch(sentinel -> sentinel.texts("PUBSUB", "CHANNELS").contains("+switch-master")));
+                    .allMatch(sentinel -> sentinel.text("CLIENT", "LIST")
+                            .lines()
+                            .anyMatch(line -> line.contains(" sub=1 ") && line.contains("user=cocache"))));
             old.call("ACL", "SETUSER", "harness", "-replicaof", "-slaveof"); // so that it is never told
 
             var promoted = group.failover();

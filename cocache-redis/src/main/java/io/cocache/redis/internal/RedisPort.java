@@ -2,6 +2,7 @@ package io.cocache.redis.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.cocache.internal.call.Futures;
 import io.cocache.internal.format.Content;
 import io.cocache.internal.format.SetFormat;
 import io.cocache.internal.format.Space;
@@ -146,7 +147,7 @@ public final class RedisPort implements Port {
             if (primaries.isEmpty()) {
                 throw PortException.notApplied(servers.topology().problem(), null);
             }
-            return Sweep.onEach(primaries, this::evictionPolicy)
+            return Futures.all(primaries.stream().map(this::evictionPolicy).toList())
                     .thenApply(all -> all.stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
         });
     }

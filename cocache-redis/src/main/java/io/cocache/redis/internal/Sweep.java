@@ -2,6 +2,7 @@ package io.cocache.redis.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.cocache.internal.call.Futures;
 import io.cocache.internal.format.Space;
 import io.cocache.internal.port.PortException;
 import io.lettuce.core.cluster.SlotHash;
@@ -126,10 +127,8 @@ final class Sweep {
         then(dispatcher.admit(WriteCall.announceAll(announcer, space)), announced -> result.complete(null));
     }
 
-    static <A, B> CompletableFuture<List<B>> onEach(List<A> items, Function<A, CompletableFuture<B>> action) {
-        List<CompletableFuture<B>> all = items.stream().map(action).toList();
-        return CompletableFuture.allOf(all.toArray(CompletableFuture<?>[]::new))
-                .thenApply(done -> all.stream().map(CompletableFuture::join).toList());
+    private static <A, B> CompletableFuture<List<B>> onEach(List<A> items, Function<A, CompletableFuture<B>> action) {
+        return Futures.all(items.stream().map(action).toList());
     }
 
     /** Goes on after a step, unless this or any other step has failed. */
