@@ -48,8 +48,12 @@ public final class KeyExpression implements KeyEncoder<Object> {
 
     private static List<Expression> parse(String cacheName, String template, Class<?> keyType) {
         SpelCompilerMode mode = NativeDetector.inNativeImage() ? SpelCompilerMode.OFF : SpelCompilerMode.MIXED;
+        SpelParserConfiguration configuration = SpelParserConfiguration.builder()
+                .compilerMode(mode)
+                .compilerClassLoader(keyType.getClassLoader())
+                .build();
         try {
-            Expression whole = new SpelExpressionParser(new SpelParserConfiguration(mode, keyType.getClassLoader()))
+            Expression whole = new SpelExpressionParser(configuration)
                     .parseExpression(template, ParserContext.TEMPLATE_EXPRESSION);
             return whole instanceof CompositeStringExpression composite
                     ? List.of(composite.getExpressions())
