@@ -9,3 +9,11 @@ class_path_of() {
     -DincludeScope=runtime -Dmdep.outputFile=target/class-path >&2) || return
   echo "$root/$1/target/classes:$(<"$root/$1/target/class-path")"
 }
+
+# The same for a module's tests.
+test_class_path_of() {
+  echo "Building $1." >&2
+  (cd "$root" && mvn --batch-mode --quiet -Dquick --projects "$1" --also-make test-compile dependency:build-classpath \
+    -Dmdep.outputFile=target/test-class-path >&2) || return
+  echo "$root/$1/target/test-classes:$root/$1/target/classes:$(<"$root/$1/target/test-class-path")"
+}

@@ -1,0 +1,77 @@
+package io.cocache.verification.simulation;
+
+import static io.cocache.verification.history.Promise.P1;
+import static io.cocache.verification.history.Promise.P2;
+import static io.cocache.verification.history.Promise.P3;
+import static io.cocache.verification.history.Promise.P4;
+import static io.cocache.verification.history.Promise.P5;
+import static io.cocache.verification.history.Promise.P6;
+import static io.cocache.verification.history.Promise.P7;
+import static io.cocache.verification.history.Promise.P8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.cocache.verification.history.Promise;
+import io.cocache.verification.workload.Quiet;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The checker can fail: without any one of these safeguards, the seeds that CI runs violate the promise that it keeps. */
+@ExtendWith(Quiet.class)
+class SafeguardsTest {
+    private static final String ENGINE = "io.cocache.internal.";
+    private static final String EXCHANGE = "io.cocache.verification.simulation.Link$Exchange";
+
+    enum Safeguard {
+        A_WRITE_DESTROYS_THE_FENCE(P1, ENGINE + "remote.Entries", "newWriteId", "nextLong", 1L),
+        AN_INVALIDATION_ENDS_READS_IN_FLIGHT(P1, ENGINE + "local.LocalLevel", "invalidate", "remove", null),
+        A_WRITER_DROPS_ITS_COPY(P2, ENGINE + "write.WritePath", "end", "drop", null),
+        A_PENDING_KEY_BYPASSES_REDIS(P2, ENGINE + "read.Flights", null, "isPending", false),
+        A_MESSAGE_DROPS_THE_COPY(P3, ENGINE + "channel.Follower", "message", "drop", null),
+        A_NEW_SUBSCRIPTION_RESETS(P3, ENGINE + "channel.Follower", "subscribed", "reset", null),
+        COPIES_LAPSE_WITHOUT_HEARTBEATS(P3, ENGINE + "local.LocalLevel", "endOf", "endOfReadAt", Long.MAX_VALUE),
+        A_MISS_TAKES_THE_LEASE(P4, ENGINE + "memory.GuardedWrite", "claim", "setLease", null),
+        THE_SERVER_REFUSES_LATE_WRITES(P5, EXCHANGE, "arrive", "isLate", false),
+        A_WRITE_IS_NEVER_SENT_AGAIN(P5, EXCHANGE, "arrive", "mayResend", true),
+        AN_UNKNOWN_OUTCOME_IS_REPORTED(P5, ENGINE + "write.WriteFailures", "throwIfAny", "outcomeUnknown", false),
+        A_FAILURE_IS_NOT_ABSENT(P6, ENGINE + "read.Results", null, "isUnknown", false),
+        A_SWEEP_SPARES_ONLY_COPIES(P6, ENGINE + "memory.MemoryPort", "clear", "isProtected", false),
+        A_WRITE_COMPARES_VERSIONS(P7, ENGINE + "memory.GuardedWrite", "putIfNewer", "versioned", false),
+        A_FAILED_INVALIDATION_IS_QUEUED(P8, ENGINE + "write.WritePath", "end", "add", null),
+        A_RETRY_THAT_FAILS_STAYS_QUEUED(P8, ENGINE + "write.RetryQueue", "delete", "failure", null);
+
+        private final Promise promise;
+        private final String className;
+        private final String caller;
+        private final String callee;
+
+        @SuppressWarnings("ImmutableEnumChecker") // a Boolean or a Long
+        private final Object result;
+
+        Safeguard(Promise promise, String className, String caller, String callee, Object result) {
+            this.promise = promise;
+            this.className = className;
+            this.caller = caller;
+            this.callee = callee;
+            this.result = result;
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    @SuppressWarnings("unchecked")
+    void removingItIsCaught(Safeguard safeguard) throws ReflectiveOperationException {
+        Mutation mutation = new Mutation(safeguard.className, safeguard.caller, safeguard.callee, safeguard.result);
+        Function<String, OptionalLong> search = (Function<String, OptionalLong>) new MutantLoader(mutation)
+                .loadClass(Search.class.getName())
+                .getConstructor()
+                .newInstance();
+
+        OptionalLong seed = search.apply(safeguard.promise.name());
+
+        assertThat(seed).as("a seed that violates %s", safeguard.promise).isPresent();
+        System.out.println("Without " + safeguard + ", seed " + seed.orElseThrow() + " violates " + safeguard.promise);
+    }
+}
