@@ -1,0 +1,35 @@
+package io.cocache.spring;
+
+import io.cocache.Cache;
+import java.util.Collection;
+import java.util.Collections;
+
+/**
+ * Invalidates keys when the calling thread's transaction ends. Inject it where a transaction changes rows that a
+ * {@link Cache} is derived from: invalidating before the commit would let another reader cache the old rows again.
+ *
+ * <p>In a transaction, a call only notes its keys. Until the transaction ends, its own blocking reads of them go to the
+ * source, and everyone else still gets the committed values. When it ends, by commit or rollback, each cache's keys are
+ * invalidated in one batch, before the transactional method returns. If Redis fails then, the invalidation is retried in
+ * the background whatever {@code invalidate-failure} says, so a commit never looks failed.
+ *
+ * <p>Outside a transaction a call is the same as the cache's own. Transactions are those of a {@code
+ * PlatformTransactionManager}; reactive ones are not seen. The bean is thread-safe.
+ */
+public interface TransactionalInvalidator {
+    /**
+     * Invalidates one key.
+     *
+     * @throws IllegalArgumentException at once, if the key is refused or the cache is not this application context's
+     */
+    default <K> void invalidate(Cache<K, ?> cache, K key) {
+        invalidateAll(cache, Collections.singleton(key));
+    }
+
+    /**
+     * Invalidates these keys. Later changes to the collection have no effect.
+     *
+     * @throws IllegalArgumentException at once, if a key is refused or the cache is not this application context's
+     */
+    <K> void invalidateAll(Cache<K, ?> cache, Collection<? extends K> keys);
+}

@@ -1,0 +1,123 @@
+package io.cocache.spring.internal.cache;
+
+import io.cocache.ReadableCache;
+import io.cocache.internal.CacheName;
+import io.cocache.internal.DeclarationException;
+import io.cocache.internal.engine.Bridge;
+import io.cocache.internal.engine.Engine;
+import io.cocache.internal.engine.Managed;
+import io.cocache.internal.policy.Namespaces;
+import io.cocache.runtime.CoCacheFactory;
+import io.cocache.spec.CacheSpec;
+import io.cocache.spring.internal.transaction.TransactionTracker;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
+import org.springframework.cache.Cache;
+import org.springframework.cache.CacheManager;
+import tools.jackson.databind.ObjectMapper;
+
+/** Offers every {@link io.cocache.Cache} under its name, and creates one for a name that nobody declared. */
+final class CoCacheManager implements CacheManager {
+    private final Engine engine;
+    private final CoCacheFactory factory;
+    private final TransactionTracker transactions;
+    private final Supplier<ObjectMapper> mapper;
+    private final ConfigurableListableBeanFactory beans;
+    private final Map<String, SpringCache> caches = new ConcurrentHashMap<>();
+    private final Lock creation = new ReentrantLock();
+
+    CoCacheManager(
+            Engine engine,
+            CoCacheFactory factory,
+            TransactionTracker transactions,
+            Supplier<ObjectMapper> mapper,
+            ConfigurableListableBeanFactory beans) {
+        this.engine = engine;
+        this.factory = factory;
+        this.transactions = transactions;
+        this.mapper = mapper;
+        this.beans = beans;
+    }
+
+    @Override
+    public Cache getCache(String name) {
+        return cacheFor(name, "the CacheManager was asked for it");
+    }
+
+    @Override
+    public Collection<String> getCacheNames() {
+        return engine.caches().stream()
+                .filter(cache -> cache.bridge() != null)
+                .map(cache -> cache.definition().name())
+                .toList();
+    }
+
+    TransactionTracker transactions() {
+        return transactions;
+    }
+
+    /**
+     * Finds or creates a cache.
+     *
+     * @param occasion who wants it, for the error if it is of another type
+     */
+    SpringCache cacheFor(String name, String occasion) {
+        SpringCache known = caches.get(name);
+        if (known != null) {
+            return known;
+        }
+        // Beans are created outside the lock, since they may come back here.
+        if (engine.find(name).isEmpty()) {
+            beans.getBeansOfType(ReadableCache.class, false, true); // its declaration may be lazy, or yet to come
+        }
+        ObjectMapper json = mapper.get();
+        creation.lock();
+        try {
+            SpringCache cache = caches.get(name);
+            if (cache == null) {
+                UndeclaredCodec codec = engine.find(name).isEmpty() ? create(name, json) : null;
+                cache = new SpringCache(target(engine.find(name).orElseThrow(), codec, occasion));
+                caches.put(name, cache);
+            }
+            return cache;
+        } finally {
+            creation.unlock();
+        }
+    }
+
+    private UndeclaredCodec create(String name, ObjectMapper json) {
+        List<String> packages = AutoConfigurationPackages.has(beans) ? AutoConfigurationPackages.get(beans) : List.of();
+        UndeclaredCodec codec = new UndeclaredCodec(
+                name, json, new SelfDescribingCodec(new CacheName(name), json, packages, beans.getBeanClassLoader()));
+        factory.create(CacheSpec.builder(name)
+                .namespace(Namespaces.forName(name))
+                .codec(codec)
+                .externallySourced()
+                .build());
+        return codec;
+    }
+
+    @SuppressWarnings("unchecked") // Spring's interface has no types to check
+    private Target target(Managed cache, @Nullable UndeclaredCodec codec, String occasion) {
+        Bridge<?, ?> bridge = cache.bridge();
+        if (bridge == null) {
+            throw DeclarationException.of(
+                    cache.definition().name(),
+                    occasion + ", but it is a " + cache.definition().type().displayName()
+                            + ", and only a Cache can stand behind Spring Cache. Use another name, or its own interface.");
+        }
+        return new Target(
+                (Bridge<Object, Object>) bridge,
+                transactions,
+                codec,
+                cache.definition().keyEncoder() != null);
+    }
+}

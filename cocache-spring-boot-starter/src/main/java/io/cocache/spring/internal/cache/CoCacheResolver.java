@@ -1,0 +1,111 @@
+package io.cocache.spring.internal.cache;
+
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.framework.AopProxyUtils;
+import org.springframework.cache.Cache;
+import org.springframework.cache.interceptor.BasicOperation;
+import org.springframework.cache.interceptor.CacheEvictOperation;
+import org.springframework.cache.interceptor.CacheOperationInvocationContext;
+import org.springframework.cache.interceptor.CacheResolver;
+import org.springframework.cache.interceptor.CacheableOperation;
+
+/** Gives each call of an annotated method caches of its own, which know the method and remember the call's miss. */
+final class CoCacheResolver implements CacheResolver {
+    private final CoCacheManager manager;
+    private final Function<BasicOperation, @Nullable CacheResolver> applicationResolvers;
+    private final Map<Method, Plan> plans = new ConcurrentHashMap<>();
+
+    /**
+     * @param applicationResolvers gives the application's own resolver for an operation, if it has one
+     */
+    CoCacheResolver(CoCacheManager manager, Function<BasicOperation, @Nullable CacheResolver> applicationResolvers) {
+        this.manager = manager;
+        this.applicationResolvers = applicationResolvers;
+    }
+
+    /** Creates an operation's caches, or says why it cannot work. */
+    void prepare(BasicOperation operation, Method method, Class<?> targetClass) {
+        Plan unused = new Plan(operation, method, targetClass, null);
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality") // an operation's equals() builds strings, and Spring keeps one of each
+    public Collection<? extends Cache> resolveCaches(CacheOperationInvocationContext<?> context) {
+        Method method = context.getMethod();
+        Plan first = plans.get(method);
+        Plan plan = first;
+        while (plan != null && plan.operation != context.getOperation()) {
+            plan = plan.next;
+        }
+        if (plan == null) {
+            Class<?> targetClass = AopProxyUtils.ultimateTargetClass(context.getTarget());
+            plan = new Plan(context.getOperation(), method, targetClass, first);
+            plans.put(method, plan); // one that is lost in a race is made again
+        }
+        return plan.caches(context);
+    }
+
+    /** What is the same for every call of one operation on one method. */
+    private final class Plan {
+        final BasicOperation operation;
+        final @Nullable Plan next;
+        private final ResultShape shape;
+        private final boolean beginsTransaction;
+        private final @Nullable CacheResolver applicationResolver;
+        private final Target[] named;
+        private final Map<Target, Target> admitted = new ConcurrentHashMap<>();
+
+        Plan(BasicOperation operation, Method method, Class<?> targetClass, @Nullable Plan next) {
+            this.operation = operation;
+            this.next = next;
+            this.shape = ResultShape.of(method, targetClass);
+            this.applicationResolver = applicationResolvers.apply(operation);
+            this.beginsTransaction = manager.transactions().isBegunBy(method, targetClass);
+            String occasion = targetClass.getName() + '.' + method.getName() + " names it";
+            this.named = applicationResolver != null
+                    ? new Target[0]
+                    : operation.getCacheNames().stream()
+                            .map(name -> admit(manager.cacheFor(name, occasion).target))
+                            .toArray(Target[]::new);
+        }
+
+        Collection<? extends Cache> caches(CacheOperationInvocationContext<?> context) {
+            if (named.length == 1) {
+                return List.of(view(named[0]));
+            }
+            List<Cache> caches = new ArrayList<>();
+            for (Target target : named) {
+                caches.add(view(target));
+            }
+            if (applicationResolver != null) {
+                for (Cache cache : applicationResolver.resolveCaches(context)) {
+                    caches.add(
+                            cache instanceof SpringCache ours
+                                    ? view(admitted.computeIfAbsent(ours.target, this::admit))
+                                    : cache);
+                }
+            }
+            return caches;
+        }
+
+        private Target admit(Target target) {
+            if (!(operation instanceof CacheEvictOperation)) {
+                target.holdResultsOf(shape);
+            }
+            return target;
+        }
+
+        private Cache view(Target target) {
+            return operation instanceof CacheableOperation
+                    ? new FillingCache(target, shape)
+                    : new ChangingCache(target, shape, beginsTransaction);
+        }
+    }
+}

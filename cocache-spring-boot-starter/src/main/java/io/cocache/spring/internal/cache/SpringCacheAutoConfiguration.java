@@ -1,0 +1,67 @@
+package io.cocache.spring.internal.cache;
+
+import io.cocache.internal.Handles;
+import io.cocache.runtime.CacheRuntime;
+import io.cocache.runtime.CoCacheFactory;
+import io.cocache.spring.internal.transaction.TransactionTracker;
+import io.cocache.spring.internal.transaction.TransactionsAutoConfiguration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aot.hint.RuntimeHints;
+import org.springframework.aot.hint.RuntimeHintsRegistrar;
+import org.springframework.aot.hint.TypeReference;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.cache.CacheManager;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.ImportRuntimeHints;
+import org.springframework.core.env.Environment;
+import tools.jackson.databind.ObjectMapper;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Provides the {@link CacheManager}, unless the application has its own or asks Boot for another kind. */
+@AutoConfiguration(
+        after = TransactionsAutoConfiguration.class,
+        beforeName = "org.springframework.boot.cache.autoconfigure.CacheAutoConfiguration")
+@ConditionalOnBean(CoCacheFactory.class)
+@ConditionalOnMissingBean(CacheManager.class)
+@ConditionalOnProperty(name = "spring.cache.type", havingValue = "redis", matchIfMissing = true)
+@ImportRuntimeHints(SpringCacheAutoConfiguration.Hints.class)
+public final class SpringCacheAutoConfiguration {
+    SpringCacheAutoConfiguration() {}
+
+    @Bean
+    CoCacheManager cacheManager(
+            CacheRuntime runtime,
+            CoCacheFactory factory,
+            TransactionTracker transactions,
+            ObjectProvider<ObjectMapper> mapper,
+            ConfigurableListableBeanFactory beans) {
+        return new CoCacheManager(
+                Handles.open(runtime), factory, transactions, () -> mapper.getIfUnique(JsonMapper::shared), beans);
+    }
+
+    @Bean
+    AspectInstaller cocacheAspectInstaller(
+            CoCacheManager manager, ConfigurableListableBeanFactory beans, Environment environment) {
+        List<String> listed = Binder.get(environment)
+                .bind("spring.cache.cache-names", Bindable.listOf(String.class))
+                .orElseGet(List::of);
+        return new AspectInstaller(manager, beans, listed);
+    }
+
+    static final class Hints implements RuntimeHintsRegistrar {
+        @Override
+        public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
+            hints.reflection()
+                    .registerField(SpringKeys.ARGUMENTS)
+                    .registerType(TypeReference.of(EventLoops.SCHEDULERS));
+        }
+    }
+}

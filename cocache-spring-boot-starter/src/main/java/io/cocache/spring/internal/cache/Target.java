@@ -1,0 +1,46 @@
+package io.cocache.spring.internal.cache;
+
+import io.cocache.internal.CacheName;
+import io.cocache.internal.engine.Bridge;
+import io.cocache.spring.internal.transaction.TransactionTracker;
+import org.jspecify.annotations.Nullable;
+import org.springframework.cache.interceptor.SimpleKey;
+
+/** A cache as all of its Spring views share it. */
+final class Target {
+    final String name;
+    final Bridge<Object, Object> bridge;
+    final TransactionTracker transactions;
+
+    /** Null for a declared cache. */
+    final @Nullable UndeclaredCodec codec;
+
+    private final SpringKeys keys;
+    private final boolean hasKeyEncoder;
+
+    Target(
+            Bridge<Object, Object> bridge,
+            TransactionTracker transactions,
+            @Nullable UndeclaredCodec codec,
+            boolean hasKeyEncoder) {
+        this.name = bridge.cache().name();
+        this.bridge = bridge;
+        this.transactions = transactions;
+        this.codec = codec;
+        this.keys = new SpringKeys(new CacheName(name));
+        this.hasKeyEncoder = hasKeyEncoder;
+    }
+
+    /** A declared cache gets the key as it is, so that annotations and its own interface meet in the same entry. */
+    Object key(Object springKey) {
+        return codec != null || (springKey instanceof SimpleKey && !hasKeyEncoder)
+                ? keys.encodable(springKey)
+                : springKey;
+    }
+
+    void holdResultsOf(ResultShape shape) {
+        if (codec != null) {
+            codec.holdResultsOf(shape);
+        }
+    }
+}

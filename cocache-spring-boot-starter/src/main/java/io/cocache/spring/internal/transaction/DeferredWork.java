@@ -1,0 +1,181 @@
+package io.cocache.spring.internal.transaction;
+
+import io.cocache.Registration;
+import io.cocache.internal.engine.Bridge;
+import io.cocache.internal.engine.Bridge.Changes;
+import io.cocache.internal.load.Transaction;
+import io.cocache.internal.port.Write;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What one transaction has to do to the caches when it ends.
+ *
+ * <p>Invariant: a value leaves here only if the transaction committed and no rollback to a savepoint has undone it. A
+ * key that was changed is invalidated in every other case, which is always safe.
+ *
+ * <p>It is thread-safe, because a method that returns a future may finish on another thread, even after the end.
+ */
+final class DeferredWork implements Transaction {
+    private static final Logger LOG = LoggerFactory.getLogger(DeferredWork.class);
+
+    private final boolean declaredReadOnly;
+
+    // Guarded by this.
+    private final List<Step> steps = new ArrayList<>();
+    private final List<Supplier<CompletableFuture<Void>>> fills = new ArrayList<>();
+    private final IdentityHashMap<Object, Position> savepoints = new IdentityHashMap<>();
+    private final Map<String, Touched> touched = new HashMap<>();
+    private State state = State.OPEN;
+
+    private enum State {
+        OPEN,
+        COMMITTED,
+        NOT_COMMITTED
+    }
+
+    private record Step(Bridge<?, ?> cache, Changes changes) {
+        Step undone() {
+            return new Step(cache, changes.invalidationsOnly());
+        }
+    }
+
+    private record Position(int steps, int fills) {}
+
+    /** The keys of one cache that this transaction must read from the source. */
+    private static final class Touched {
+        final Registration diversion;
+        final Set<String> keys = new HashSet<>();
+        boolean all;
+
+        Touched(Bridge<?, ?> cache) {
+            diversion = cache.divertHits();
+        }
+    }
+
+    DeferredWork(boolean declaredReadOnly) {
+        this.declaredReadOnly = declaredReadOnly;
+    }
+
+    /** Spring's flag is only a hint, so a transaction that changes a cache is taken to write. */
+    @Override
+    public synchronized boolean readOnly() {
+        return declaredReadOnly && touched.isEmpty();
+    }
+
+    @Override
+    public synchronized boolean hasInvalidated(String cacheName, String encodedKey) {
+        Touched cache = touched.get(cacheName);
+        return cache != null && (cache.all || cache.keys.contains(encodedKey));
+    }
+
+    @Override
+    public void afterCommit(Supplier<CompletableFuture<Void>> fill) {
+        synchronized (this) {
+            if (state == State.OPEN) {
+                fills.add(fill);
+            }
+            if (state != State.COMMITTED) {
+                return;
+            }
+        }
+        fill.get();
+    }
+
+    /** Returns false if it is too late, and the caller must make the changes itself. */
+    synchronized boolean defer(Bridge<?, ?> cache, Changes changes) {
+        if (state != State.OPEN) {
+            return false;
+        }
+        steps.add(new Step(cache, changes));
+        Touched keys = touched.computeIfAbsent(cache.cache().name(), name -> new Touched(cache));
+        keys.all |= changes.clear();
+        changes.writes().forEach(write -> keys.keys.add(write.key()));
+        return true;
+    }
+
+    synchronized boolean isOpen() {
+        return state == State.OPEN;
+    }
+
+    synchronized boolean isCommitted() {
+        return state == State.COMMITTED;
+    }
+
+    synchronized void savepoint(Object savepoint) {
+        savepoints.put(savepoint, new Position(steps.size(), fills.size()));
+    }
+
+    /** A savepoint that is unknown was set before anything was deferred. */
+    synchronized void rollBackTo(@Nullable Object savepoint) {
+        Position position = savepoints.getOrDefault(savepoint, new Position(0, 0));
+        steps.subList(position.steps(), steps.size()).replaceAll(Step::undone);
+        fills.subList(Math.min(position.fills(), fills.size()), fills.size()).clear();
+    }
+
+    /** Does the work, and waits for it. It is called once, and never throws. */
+    void end(boolean committed) {
+        List<Supplier<CompletableFuture<Void>>> changes = new ArrayList<>();
+        List<Supplier<CompletableFuture<Void>>> dueFills;
+        List<Touched> diverted;
+        synchronized (this) {
+            if (!committed) {
+                rollBackTo(null);
+            }
+            state = committed ? State.COMMITTED : State.NOT_COMMITTED;
+            stepsByCache().forEach((cache, itsSteps) -> changes.add(() -> cache.start(merge(itsSteps))));
+            dueFills = List.copyOf(fills);
+            diverted = List.copyOf(touched.values());
+        }
+        diverted.forEach(cache -> cache.diversion.close());
+        awaitAll(changes);
+        awaitAll(dueFills); // afterwards, so that the fences of keys that changed are gone
+    }
+
+    private Map<Bridge<?, ?>, List<Changes>> stepsByCache() {
+        Map<Bridge<?, ?>, List<Changes>> byCache = new LinkedHashMap<>();
+        for (Step step : steps) {
+            byCache.computeIfAbsent(step.cache(), cache -> new ArrayList<>()).add(step.changes());
+        }
+        return byCache;
+    }
+
+    /** The last write of each key wins, and a clear swallows all that came before it. */
+    private static Changes merge(List<Changes> inOrder) {
+        boolean clear = false;
+        Map<String, Write> writes = new LinkedHashMap<>();
+        for (Changes changes : inOrder) {
+            if (changes.clear()) {
+                clear = true;
+                writes.clear();
+            }
+            changes.writes().forEach(write -> writes.put(write.key(), write));
+        }
+        return new Changes(clear, List.copyOf(writes.values()));
+    }
+
+    /** Starts all before it waits for any, so that a slow Redis costs one timeout and not one for each cache. */
+    private static void awaitAll(List<Supplier<CompletableFuture<Void>>> work) {
+        List<CompletableFuture<Void>> started = new ArrayList<>(work.size());
+        for (Supplier<CompletableFuture<Void>> one : work) {
+            started.add(CompletableFuture.completedFuture(one).thenCompose(Supplier::get));
+        }
+        try {
+            CompletableFuture.allOf(started.toArray(new CompletableFuture<?>[0]))
+                    .join();
+        } catch (RuntimeException e) {
+            LOG.warn("A transaction has ended, but not all of its cache work could be done.", e);
+        }
+    }
+}

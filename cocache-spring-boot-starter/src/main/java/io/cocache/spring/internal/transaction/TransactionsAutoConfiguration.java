@@ -1,0 +1,52 @@
+package io.cocache.spring.internal.transaction;
+
+import io.cocache.internal.Handles;
+import io.cocache.runtime.CacheRuntime;
+import io.cocache.runtime.CoCacheFactory;
+import io.cocache.spring.CoCacheAutoConfiguration;
+import io.cocache.spring.TransactionalInvalidator;
+import io.cocache.spring.internal.EnvironmentCustomizer;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.interceptor.TransactionAttributeSource;
+
+/** Makes the runtime follow Spring's transactions, and provides the {@link TransactionalInvalidator}. */
+@AutoConfiguration(after = CoCacheAutoConfiguration.class)
+@ConditionalOnBean(CoCacheFactory.class)
+public final class TransactionsAutoConfiguration {
+    TransactionsAutoConfiguration() {}
+
+    @Bean
+    @ConditionalOnMissingBean
+    TransactionTracker cocacheNoTransactions() {
+        return new TransactionTracker();
+    }
+
+    @Bean
+    EnvironmentCustomizer cocacheTransactionsCustomizer(TransactionTracker transactions) {
+        return environment -> environment.transactions(transactions);
+    }
+
+    @Bean
+    @ConditionalOnMissingBean
+    TransactionalInvalidator transactionalInvalidator(CacheRuntime runtime, TransactionTracker transactions) {
+        return new DeferringInvalidator(Handles.open(runtime), transactions);
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(PlatformTransactionManager.class)
+    static class WithSpringTx {
+        private WithSpringTx() {}
+
+        @Bean
+        static SpringTransactions cocacheTransactions(ObjectProvider<TransactionAttributeSource> attributes) {
+            return new SpringTransactions(attributes);
+        }
+    }
+}

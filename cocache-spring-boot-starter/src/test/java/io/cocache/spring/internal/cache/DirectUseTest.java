@@ -1,0 +1,107 @@
+package io.cocache.spring.internal.cache;
+
+import static io.cocache.spring.internal.cache.Instance.A;
+import static io.cocache.spring.internal.cache.Instance.B;
+import static io.cocache.spring.internal.cache.Instance.newId;
+import static io.cocache.spring.internal.cache.PausedBody.onAnotherThread;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.cocache.spring.internal.cache.Methods.Item;
+import java.io.IOException;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.springframework.cache.Cache;
+import org.springframework.cache.CacheManager;
+
+/** The {@code CacheManager} without annotations, on names that are first seen after start-up. */
+class DirectUseTest {
+    private final String name = "direct:" + newId();
+    private final Cache a = A.cache(name);
+    private final Cache b = B.cache(name);
+
+    @Test
+    void valuesOfACacheWithoutATypeKeepTheirOwn() {
+        List<Object> values =
+                List.of("text", 1L, 1, LocalDate.of(2031, 2, 3), Set.of(1L), List.of(), Map.of(7L, List.of(2.5f)));
+        for (Object value : values) {
+            a.put(value, value);
+            assertThat(a.get(value).get()).isEqualTo(value);
+            assertThat(b.get(value).get()).isEqualTo(value);
+            a.evict(value);
+            Instance.eventually(() -> b.get(value) == null);
+        }
+        assertThat(A.bean(CacheManager.class).getCacheNames()).contains(name, "texts", "typed-names");
+    }
+
+    @Test
+    void aClassFromOutsideTheApplicationsPackagesIsAMissUntilItIsAskedFor() {
+        Item item = new Item(1, "one");
+        a.put("key", item);
+
+        assertThat(b.get("key")).isNull();
+        assertThat(b.get("key", Item.class)).isEqualTo(item);
+        assertThatThrownBy(() -> b.get("key", String.class)).isInstanceOf(IllegalStateException.class);
+    }
+
+    @Test
+    void aValueThatCannotBeStoredIsRefusedAndTheOldOneGoes() {
+        a.put("key", "old");
+
+        assertThatThrownBy(() -> a.put("key", List.of(1, "two")))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContainingAll(name, "mixes");
+
+        assertThat(b.get("key")).isNull();
+    }
+
+    @Test
+    void loadersRunOnceAndTheirFailuresAreWrappedAsSpringSays() {
+        IOException failure = new IOException();
+        assertThatThrownBy(() -> a.get("key", () -> {
+                    throw failure;
+                }))
+                .isInstanceOf(Cache.ValueRetrievalException.class)
+                .hasCauseReference(failure);
+
+        assertThat(a.get("key", () -> "loaded")).isEqualTo("loaded");
+        assertThat(b.retrieve("key", () -> CompletableFuture.completedFuture("again"))
+                        .join())
+                .isEqualTo("loaded");
+        assertThat(b.retrieve("missing").join()).isNull();
+    }
+
+    @Test
+    void ofConcurrentPutIfAbsentCallsOneWins() {
+        List<CompletableFuture<Cache.ValueWrapper>> calls = IntStream.range(0, 8)
+                .mapToObj(i -> onAnotherThread(() -> (i % 2 == 0 ? a : b).putIfAbsent("key", i)))
+                .toList();
+
+        List<Object> held = calls.stream()
+                .map(CompletableFuture::join)
+                .filter(Objects::nonNull)
+                .map(Cache.ValueWrapper::get)
+                .toList();
+
+        assertThat(held).hasSize(7).containsOnly(a.get("key").get());
+    }
+
+    @Test
+    void theImmediateOperationsDoNotWaitForTheTransaction() {
+        a.put("first", "old");
+        a.put("second", "old");
+
+        A.transaction().executeWithoutResult(transaction -> {
+            a.evictIfPresent("first");
+            assertThat(onAnotherThread(() -> a.get("first")).join()).isNull();
+            a.invalidate();
+            assertThat(onAnotherThread(() -> a.get("second")).join()).isNull();
+        });
+    }
+}

@@ -1,0 +1,444 @@
+package io.cocache.spring.internal.cache;
+
+import static io.cocache.spring.internal.cache.Instance.eventually;
+import static io.cocache.spring.internal.cache.Instance.newId;
+import static io.cocache.spring.internal.cache.PausedBody.mustNotRun;
+import static io.cocache.spring.internal.cache.PausedBody.onAnotherThread;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.springframework.transaction.TransactionDefinition.PROPAGATION_NESTED;
+import static org.springframework.transaction.TransactionDefinition.PROPAGATION_REQUIRES_NEW;
+
+import io.cocache.CacheWriteException;
+import io.cocache.spring.TransactionalInvalidator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.transaction.TransactionStatus;
+import org.springframework.transaction.interceptor.TransactionAspectSupport;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Each test runs with the cache advice outside the transaction advice, and with it inside. */
+@ParameterizedClass
+@EnumSource(Instance.class)
+class TransactionsTest {
+    private final Instance here;
+    private final Instance there;
+    private final People people;
+    private final PeopleTable table;
+    private final long id = newId();
+
+    /** Every way for a transactional method to be cached. */
+    enum Style {
+        PLAIN(People::load),
+        SYNC(People::loadOnce),
+        FUTURE((people, id, body) -> people.loadLater(id, body).join()),
+        FUTURE_SYNC((people, id, body) -> people.loadOnceLater(id, body).join());
+
+        final Call call;
+
+        interface Call {
+            String on(People people, long id, Supplier<String> body);
+        }
+
+        Style(Call call) {
+            this.call = call;
+        }
+    }
+
+    TransactionsTest(Instance here) {
+        this.here = here;
+        this.there = here.other();
+        this.people = here.bean(People.class);
+        this.table = here.bean(PeopleTable.class);
+    }
+
+    @BeforeEach
+    void insertRow() {
+        table.setName(id, "old");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aTransactionReadsItsOwnUpdateAndNobodyElseDoes(boolean commits) {
+        cacheOnBoth();
+
+        here.transaction().executeWithoutResult(transaction -> {
+            people.rename(id, "new");
+            assertThat(people.name(id)).isEqualTo("new");
+            assertThat(people.loadOnce(id, () -> table.name(id))).isEqualTo("new");
+            assertThat(cachedOn(here)).isEqualTo("old");
+            assertThat(cachedOn(there)).isEqualTo("old");
+            end(transaction, commits);
+        });
+
+        assertThat(cachedOn(here)).isNull();
+        assertBothRead(commits ? "new" : "old");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void theInvalidatorActsWhenTheTransactionEnds(boolean commits) {
+        here.typedNames().get(id);
+        there.typedNames().get(id);
+
+        here.transaction().executeWithoutResult(transaction -> {
+            here.bean(Renaming.class).rename(id, "new");
+            assertThat(here.typedNames().get(id)).isEqualTo("new");
+            assertThat(here.typedNames().getAll(List.of(id))).containsEntry(id, "new");
+            assertThat(onAnotherThread(() -> here.typedNames().get(id)).join()).isEqualTo("old");
+            assertThat(cachedOn(there, "typed-names")).isEqualTo("old");
+            end(transaction, commits);
+        });
+
+        String expected = commits ? "new" : "old";
+        assertThat(cachedOn(here, "typed-names")).isNull();
+        assertThat(here.typedNames().get(id)).isEqualTo(expected);
+        eventually(() -> there.typedNames().get(id).equals(expected));
+    }
+
+    @Test
+    void outsideATransactionTheInvalidatorActsAtOnce() {
+        here.typedNames().get(id);
+        table.setName(id, "new");
+
+        here.bean(TransactionalInvalidator.class).invalidateAll(here.typedNames(), List.of(id, newId()));
+
+        assertThat(here.typedNames().get(id)).isEqualTo("new");
+    }
+
+    @Test
+    void theInvalidatorRefusesACacheOfAnotherRuntime() {
+        assertThatThrownBy(() -> here.bean(TransactionalInvalidator.class).invalidate(there.typedNames(), id))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContainingAll("Cache 'typed-names'", "CoCacheFactory");
+    }
+
+    @Test
+    void repeatedEvictionsOfAKeyAreSentOnce() {
+        long unusual = 7_654_321_000L + id;
+        LongSupplier sent = here.network.countRequests("names:" + unusual);
+
+        here.transaction().executeWithoutResult(transaction -> {
+            for (int i = 0; i < 5; i++) {
+                people.rename(unusual, "name " + i);
+            }
+            assertThat(sent.getAsLong()).isZero();
+        });
+
+        assertThat(sent.getAsLong()).isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void whatATransactionLoadsIsItsOwnUntilItCommits(Style style) {
+        here.transaction().executeWithoutResult(transaction -> {
+            table.setName(id, "new");
+            assertThat(style.call.on(people, id, () -> table.name(id))).isEqualTo("new");
+            assertThat(cachedOn(here)).isNull();
+            assertThat(cachedOn(there)).isNull();
+        });
+
+        assertThat(cachedOn(there)).isEqualTo("new");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void whatARolledBackTransactionLoadedIsDiscarded(Style style) {
+        here.transaction().executeWithoutResult(transaction -> {
+            table.setName(id, "uncommitted");
+            style.call.on(people, id, () -> table.name(id));
+            transaction.setRollbackOnly();
+        });
+
+        assertBothRead("old");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theResultOfAMethodThatRollsBackQuietlyIsNotCached(Style style) {
+        assertThat(style.call.on(people, id, this::updateAndRollBack)).isEqualTo("uncommitted");
+
+        assertBothRead("old");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theResultOfATransactionalMethodThatCommitsIsCached(Style style) {
+        style.call.on(people, id, () -> table.name(id));
+
+        eventually(() -> "old".equals(cachedOn(there)));
+    }
+
+    @Test
+    void callersWhoWaitForALoadNeverGetItsRolledBackRows() {
+        PausedBody doomed = new PausedBody(this::updateAndRollBack);
+        CompletableFuture<String> first = onAnotherThread(() -> people.loadOnce(id, doomed));
+        doomed.awaitEntered();
+        List<Thread> waiter = new ArrayList<>();
+        CompletableFuture<String> second = CompletableFuture.supplyAsync(
+                () -> people.loadOnce(id, () -> table.name(id)), task -> waiter.add(new Thread(task)));
+        waiter.get(0).start();
+        eventually(() -> second.isDone() || waiter.get(0).getState() == Thread.State.WAITING);
+
+        doomed.release();
+
+        assertThat(first.join()).isEqualTo("uncommitted");
+        assertThat(second.join()).isEqualTo("old");
+        assertBothRead("old");
+    }
+
+    @Test
+    void aFillThatWaitedForTheCommitIsFencedLikeAnyOther() {
+        here.transaction().executeWithoutResult(transaction -> {
+            assertThat(people.name(id)).isEqualTo("old");
+            elsewhere(() -> there.bean(People.class).rename(id, "new"));
+        });
+
+        assertBothRead("new");
+    }
+
+    @Test
+    void aRollbackToASavepointDiscardsOnlyWhatCameAfterIt() {
+        long earlier = newId();
+        long replaced = newId();
+        table.setName(earlier, "kept");
+        table.setName(replaced, "old");
+
+        here.transaction().executeWithoutResult(outer -> {
+            people.name(earlier);
+            here.transaction(PROPAGATION_NESTED).executeWithoutResult(nested -> {
+                table.setName(id, "uncommitted");
+                people.name(id);
+                people.put(replaced, () -> "uncommitted");
+                nested.setRollbackOnly();
+            });
+        });
+
+        assertThat(there.cache("names").get(earlier, String.class)).isEqualTo("kept");
+        assertThat(there.cache("names").get(replaced)).isNull();
+        assertBothRead("old");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aResultReadBeforeARollbackToASavepointWithinTheMethodIsNotCached(Style style) {
+        style.call.on(people, id, () -> {
+            TransactionStatus transaction = TransactionAspectSupport.currentTransactionStatus();
+            Object savepoint = transaction.createSavepoint();
+            table.setName(id, "uncommitted");
+            String read = table.name(id);
+            transaction.rollbackToSavepoint(savepoint);
+            return read;
+        });
+
+        assertBothRead("old");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aPutTakesEffectOnlyWithTheCommit(boolean commits) {
+        cacheOnBoth();
+
+        here.transaction().executeWithoutResult(transaction -> {
+            people.put(id, () -> update("new"));
+            assertThat(people.name(id)).isEqualTo("new");
+            assertThat(cachedOn(here)).isEqualTo("old");
+            end(transaction, commits);
+        });
+
+        assertThat(cachedOn(here)).isEqualTo(commits ? "new" : null);
+        assertBothRead(commits ? "new" : "old");
+    }
+
+    @Test
+    void aPutOfAMethodThatRollsBackQuietlyIsNotMade() {
+        cacheOnBoth();
+
+        people.put(id, this::updateAndRollBack);
+
+        assertThat(cachedOn(here)).isNull();
+        assertBothRead("old");
+    }
+
+    @Test
+    void aNewTransactionsChangesShowWhenItCommitsWhateverTheOuterOneDoes() {
+        cacheOnBoth();
+
+        here.transaction().executeWithoutResult(outer -> {
+            people.putInNewTransaction(id, () -> update("new"));
+            assertThat(onAnotherThread(() -> people.name(id)).join()).isEqualTo("new");
+            outer.setRollbackOnly();
+        });
+
+        assertBothRead("new");
+    }
+
+    @Test
+    void aNewTransactionNeitherSeesNorEndsTheOuterOnesWork() {
+        cacheOnBoth();
+
+        here.transaction().executeWithoutResult(outer -> {
+            people.rename(id, "new");
+            here.transaction(PROPAGATION_REQUIRES_NEW)
+                    .executeWithoutResult(
+                            inner -> assertThat(people.load(id, mustNotRun())).isEqualTo("old"));
+            assertThat(cachedOn(here)).isEqualTo("old");
+            assertThat(people.name(id)).isEqualTo("new");
+        });
+
+        assertBothRead("new");
+    }
+
+    @Test
+    void anEvictionBeforeTheMethodStillCoversItsCommit() {
+        cacheOnBoth();
+
+        people.evictThen(id, () -> {
+            update("new");
+            elsewhere(() -> assertThat(people.name(id)).isEqualTo("old"));
+            assertThat(people.name(id)).isEqualTo("new");
+        });
+
+        assertBothRead("new");
+    }
+
+    @Test
+    void allEntriesWaitsForTheEndAndSparesALaterPut() {
+        cacheOnBoth();
+        long later = newId();
+
+        here.transaction().executeWithoutResult(transaction -> {
+            update("new");
+            people.evictAll();
+            people.put(later, () -> "put");
+            assertThat(people.name(id)).isEqualTo("new");
+            assertThat(cachedOn(here)).isEqualTo("old");
+        });
+
+        assertThat(people.load(later, mustNotRun())).isEqualTo("put");
+        assertBothRead("new");
+    }
+
+    @Test
+    void afterCommitCallbacksReadFreshValuesAndEvictAtOnce() {
+        cacheOnBoth();
+        List<String> seen = new ArrayList<>();
+
+        here.transaction().executeWithoutResult(transaction -> {
+            TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                @Override
+                public void afterCommit() {
+                    seen.add(onAnotherThread(() -> people.name(id)).join());
+                    here.cache("names").evict(id);
+                    seen.add(cachedOn(here));
+                }
+            });
+            people.rename(id, "new");
+        });
+
+        assertThat(seen).containsExactly("new", null);
+    }
+
+    @Test
+    void aReadOnlyTransactionFillsAtOnce() {
+        readOnly().executeWithoutResult(transaction -> {
+            people.name(id);
+            assertThat(cachedOn(there)).isEqualTo("old");
+        });
+    }
+
+    @Test
+    void fillInTransactionNeverCachesOnlyLoadsOutsideOne() {
+        here.transaction().executeWithoutResult(transaction -> people.snapshot(id));
+        readOnly().executeWithoutResult(transaction -> people.snapshot(id));
+        assertThat(cachedOn(here, "snapshots")).isNull();
+
+        people.snapshot(id);
+        assertThat(cachedOn(there, "snapshots")).isEqualTo("old");
+    }
+
+    @Test
+    void anOutageJustBeforeTheCommitFailsNothingAndTheEvictionIsRetried() {
+        cacheOnBoth();
+        try {
+            people.evictAfter(id, () -> {
+                update("new");
+                here.network.down();
+            });
+
+            assertThat(people.name(id)).isEqualTo("new");
+            assertThat(here.managed("names").pendingInvalidations()).isEqualTo(1);
+            assertThat(cachedOn(there)).isEqualTo("old");
+            assertThatThrownBy(() -> here.cache("names").evict(newId()))
+                    .as("without a transaction, invalidate-failure: throw applies")
+                    .isInstanceOf(CacheWriteException.class);
+        } finally {
+            here.recover();
+        }
+
+        assertBothRead("new");
+    }
+
+    private String update(String name) {
+        table.setName(id, name);
+        return table.name(id);
+    }
+
+    private String updateAndRollBack() {
+        TransactionAspectSupport.currentTransactionStatus().setRollbackOnly();
+        return update("uncommitted");
+    }
+
+    private static void end(TransactionStatus transaction, boolean commits) {
+        if (!commits) {
+            transaction.setRollbackOnly();
+        }
+    }
+
+    private TransactionTemplate readOnly() {
+        TransactionTemplate template = here.transaction();
+        template.setReadOnly(true);
+        return template;
+    }
+
+    private static void elsewhere(Runnable action) {
+        CompletableFuture.runAsync(action, task -> new Thread(task).start()).join();
+    }
+
+    /** The second call leaves a local copy. */
+    private void cacheOnBoth() {
+        for (Instance instance : List.of(here, here, there, there)) {
+            assertThat(instance.bean(People.class).name(id)).isEqualTo("old");
+        }
+    }
+
+    private String cachedOn(Instance instance) {
+        return cachedOn(instance, "names");
+    }
+
+    /** Looks from outside the test's transaction. */
+    private String cachedOn(Instance instance, String cache) {
+        return onAnotherThread(() -> instance.cache(cache).get(id, String.class))
+                .join();
+    }
+
+    private void assertBothRead(String committed) {
+        assertThat(people.name(id)).isEqualTo(committed);
+        eventually(() -> {
+            String read = there.bean(People.class).name(id);
+            assertThat(read).isIn(committed, "old");
+            return read.equals(committed);
+        });
+    }
+}
