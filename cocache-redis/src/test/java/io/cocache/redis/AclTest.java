@@ -33,11 +33,10 @@ class AclTest {
         return new Space("cocache:", UUID.randomUUID().toString());
     }
 
-    /** What the user has been refused, but for Lettuce's greeting. */
+    /** What the user has been refused. */
     static Set<String> refused(RedisServer server) {
         return server.list("ACL", "LOG", 100).stream()
                 .map(entry -> RawCommands.asText(((List<?>) entry).get(7)))
-                .filter(name -> !name.equals("client|setinfo"))
                 .collect(Collectors.toSet());
     }
 

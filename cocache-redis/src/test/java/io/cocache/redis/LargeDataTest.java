@@ -37,6 +37,14 @@ class LargeDataTest {
     }
 
     @Test
+    void anEmptyBatchHasNoResults() {
+        client.cacheAll(List.of());
+
+        assertThat(client.getAll(List.of())).isEmpty();
+        assertThat(client.port().claim(client.space(), List.of())).isEmpty();
+    }
+
+    @Test
     void aValueLargerThanTheWindowComesBack() {
         String value = "0123456789".repeat(1 << 20);
 

@@ -20,7 +20,7 @@ class SentinelTest {
     /** Logs in to the sentinels with the rights that the manual lists. */
     private Client connect() {
         var rules = new ArrayList<>(List.of("on", ">secret"));
-        rules.addAll(List.of(Manual.find("redis.md", "a user needs `([^`]+)`").split("\\s+")));
+        rules.addAll(List.of(Manual.find("redis.md", "user needs `([^`]+)`").split("\\s+")));
         group.sentinels().forEach(sentinel -> AclTest.grant(sentinel, rules));
         var uri = Deployment.parse(group.uri());
         uri.getSentinels().forEach(sentinel -> sentinel.setAuthentication("cocache", "secret"));

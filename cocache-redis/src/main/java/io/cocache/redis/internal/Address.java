@@ -28,6 +28,10 @@ record Address(String host, int port) {
         uri.applySsl(model);
         uri.setDatabase(model.getDatabase());
         uri.setClientName(model.getClientName());
+        // No CLIENT SETINFO: Lettuce takes even its timeout for a finished handshake, and logs each time that it was
+        // not.
+        uri.setLibraryName("");
+        uri.setLibraryVersion("");
         return uri;
     }
 

@@ -40,7 +40,10 @@ final class Get extends Call<Content> {
         });
     }
 
-    /** {@code MGET} gives nil for a key of another type too. {@code EXISTS}, in the same round trip, gives that away. */
+    /**
+     * {@code MGET} gives nil for a key of another type too. {@code EXISTS}, in the same round trip, gives that away. It is
+     * misled only if Redis reads the two from the socket separately, and another of the keys is created in between.
+     */
     private static void sendBatch(Exchange exchange, List<Get> gets) {
         CommandArgs<byte[], byte[]> keys = Request.arguments();
         gets.forEach(get -> keys.add(get.key));

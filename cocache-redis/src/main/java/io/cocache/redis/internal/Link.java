@@ -153,7 +153,7 @@ final class Link {
         if (alarm != null) {
             alarm.cancel();
         }
-        connection.closeAsync();
+        loop.close(connection);
         owner.lost(this, why, silent);
         for (Request request = inFlight.poll(); request != null; request = inFlight.poll()) {
             request.fail(Failure.unanswered(why));

@@ -158,6 +158,13 @@ final class Loop {
         })));
     }
 
+    /** Once the loop is stopping, the client closes every connection itself, and would warn of a second time. */
+    void close(StatefulConnection<?, ?> connection) {
+        if (!stopped) {
+            connection.closeAsync();
+        }
+    }
+
     /** Any thread may call this, once. It runs a last task, closes every connection and ends the threads. */
     void stop(Runnable last) {
         CompletableFuture<Void> ended = new CompletableFuture<>();

@@ -50,7 +50,7 @@ final class Subscriber {
 
     private void opened(StatefulRedisPubSubConnection<byte[], byte[]> opened) {
         if (lost) {
-            opened.closeAsync();
+            loop.close(opened);
             return;
         }
         connection = opened;
@@ -126,7 +126,7 @@ final class Subscriber {
         if (!lost) {
             lost = true;
             if (connection != null) {
-                connection.closeAsync();
+                loop.close(connection);
             }
             owner.lost(why);
         }
