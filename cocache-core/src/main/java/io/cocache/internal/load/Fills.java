@@ -44,7 +44,7 @@ final class Fills<K, V> {
             } else if (entry != null && mayFill(miss)) {
                 fills.add(new Fill<>(miss, loaded.fact(), entry));
             } else {
-                landUnfilled(miss, uncached(loaded.fact()));
+                landRefused(miss, loaded.fact());
             }
         }
         if (fills.isEmpty()) {
@@ -96,7 +96,7 @@ final class Fills<K, V> {
             boolean refreshable = entry.header().refreshable();
             land(fill.miss(), parts.lifetimes().copy(fill.fact(), entry.lifetimeMillis(), refreshable, sentAtNanos));
         } else {
-            landUnfilled(fill.miss(), uncached(newerOf(fill, obstacle, sentAtNanos)));
+            landRefused(fill.miss(), newerOf(fill, obstacle, sentAtNanos));
         }
     }
 
@@ -136,6 +136,11 @@ final class Fills<K, V> {
 
     private Copy<V> uncached(Fact<V> fact) {
         return Copy.uncached(fact, parts.time().nanos());
+    }
+
+    /** A refresh leaves its copy in place: without that, every read would fetch the value and refresh it again. */
+    private void landRefused(Miss<K, V> miss, Fact<V> fact) {
+        landUnfilled(miss, miss.found instanceof Copy ? new Answer.Abandoned<>() : uncached(fact));
     }
 
     private void landUnfilled(Miss<K, V> miss, Answer<V> answer) {

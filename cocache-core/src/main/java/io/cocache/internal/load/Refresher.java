@@ -56,7 +56,7 @@ public final class Refresher<K, V> {
         if (parts.local().enter(flight) != flight) {
             return;
         }
-        Futures.onEnd(flight.answer(), () -> noteFailure(flight.answer().join(), copy));
+        Futures.onEnd(flight.answer(), () -> noteEnd(flight.answer().join(), copy));
         if (retries.isPending(key.encoded())) {
             parts.local().land(flight, new Answer.Abandoned<>());
             return;
@@ -82,9 +82,9 @@ public final class Refresher<K, V> {
         loads.resolve(List.of(miss), call);
     }
 
-    private void noteFailure(Answer<V> answer, Copy<V> copy) {
+    private void noteEnd(Answer<V> answer, Copy<V> copy) {
+        copy.postponeRefresh(parts.time().nanos(), RETRY_NANOS);
         if (answer instanceof Answer.Failed<V> failed) {
-            copy.postponeRefresh(parts.time().nanos(), RETRY_NANOS);
             failureLog.warn(
                     () -> parts.name().says("a refresh failed; the value is served until it expires."),
                     failed.failure());
