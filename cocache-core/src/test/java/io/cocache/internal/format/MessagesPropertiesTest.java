@@ -50,7 +50,9 @@ class MessagesPropertiesTest {
 
     @Provide
     Arbitrary<String> texts() {
-        return Arbitraries.oneOf(Arbitraries.of(":", ";", "\n", "\0", " ", "🔑", "all"), Arbitraries.strings().ofLength(1))
+        return Arbitraries.oneOf(
+                        Arbitraries.of(":", ";", "\n", "\0", " ", "🔑", "all"),
+                        Arbitraries.strings().ofLength(1))
                 .list()
                 .ofMinSize(1)
                 .ofMaxSize(8)

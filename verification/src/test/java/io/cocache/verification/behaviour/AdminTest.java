@@ -30,7 +30,8 @@ class AdminTest extends Behaviour {
 
         assertThat(Stream.of("value", "negative", "evicted", "tombstone", "set", "newer", "foreign", "none")
                         .map(a.admin()::state)
-                        .map(state -> state.local().holds() + " " + state.remote().holds() + " " + state.remote().version()))
+                        .map(state -> state.local().holds() + " "
+                                + state.remote().holds() + " " + state.remote().version()))
                 .containsExactly(
                         "VALUE VALUE 7",
                         "ABSENT ABSENT null",

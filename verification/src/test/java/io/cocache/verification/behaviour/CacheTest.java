@@ -178,7 +178,8 @@ class CacheTest extends Behaviour {
 
     @Test
     void lifetimesAreJitteredOnBothSidesOfTheTtl() {
-        Cache<String, String> cache = a.cache(key -> "v", policy -> policy.ttl(ofHours(10)).ttlJitter(ofHours(1)));
+        Cache<String, String> cache =
+                a.cache(key -> "v", policy -> policy.ttl(ofHours(10)).ttlJitter(ofHours(1)));
 
         cache.getAll(keys(100));
 
@@ -190,7 +191,8 @@ class CacheTest extends Behaviour {
 
     @Test
     void jitterIsAtMostHalfTheTtl() {
-        Cache<String, String> cache = a.cache(key -> "v", policy -> policy.ttl(ofHours(2)).ttlJitter(ofHours(5)));
+        Cache<String, String> cache =
+                a.cache(key -> "v", policy -> policy.ttl(ofHours(2)).ttlJitter(ofHours(5)));
 
         cache.getAll(keys(100));
 
@@ -239,8 +241,9 @@ class CacheTest extends Behaviour {
     void invalidateAllClearsOneNamespaceAtBothLevelsWithOneScan() {
         Cache<String, String> cache = a.external();
         Cache<String, String> other = b.external();
-        Cache<String, String> neighbour =
-                a.create(CacheSpec.<String, String>builder("items2").codec(StringCodec.INSTANCE).externallySourced());
+        Cache<String, String> neighbour = a.create(CacheSpec.<String, String>builder("items2")
+                .codec(StringCodec.INSTANCE)
+                .externallySourced());
         neighbour.put("k0", "kept");
         cache.putAll(keys(1500).stream().collect(Collectors.toMap(key -> key, key -> "v")));
         other.getAll(keys(1500));
@@ -264,8 +267,8 @@ class CacheTest extends Behaviour {
 
     @Test
     void aBoundInBytesReplacesTheCount() {
-        Cache<String, String> cache = a.cache(
-                key -> "x".repeat(1000), policy -> policy.local(new LocalPolicy(2).withMaximumBytes(20_000)));
+        Cache<String, String> cache =
+                a.cache(key -> "x".repeat(1000), policy -> policy.local(new LocalPolicy(2).withMaximumBytes(20_000)));
 
         keys(100).forEach(cache::get);
 

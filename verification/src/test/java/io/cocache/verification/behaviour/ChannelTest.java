@@ -144,8 +144,10 @@ class ChannelTest extends Behaviour {
     @Test
     void aListenerMayReadOnAnExecutorOfOneThread() {
         ExecutorService oneThread = Executors.newSingleThreadExecutor();
-        try (CacheRuntime runtime = CacheRuntime.builder().backend(b.backend).executor(oneThread).build()) {
-            Store<String, String> narrow = runtime.create(Specs.store().keyPrefix(server.keyPrefix()).build());
+        try (CacheRuntime runtime =
+                CacheRuntime.builder().backend(b.backend).executor(oneThread).build()) {
+            Store<String, String> narrow =
+                    runtime.create(Specs.store().keyPrefix(server.keyPrefix()).build());
             CompletableFuture<List<String>> seen = new CompletableFuture<>();
             narrow.onInvalidation(what -> {
                 CompletableFuture<String> underWay = narrow.async().get("k");
@@ -188,7 +190,8 @@ class ChannelTest extends Behaviour {
         ExternalInvalidator invalidator = new ExternalInvalidator(b.backend, server.keyPrefix());
         b.wire.refuseRequests();
 
-        assertThat(outcomeUnknownOf(() -> invalidator.invalidate(Specs.NAME, "k"))).isFalse();
+        assertThat(outcomeUnknownOf(() -> invalidator.invalidate(Specs.NAME, "k")))
+                .isFalse();
         assertThatThrownBy(() -> invalidator.invalidate("app:items", "k")).isInstanceOf(IllegalArgumentException.class);
         assertThatThrownBy(() -> invalidator.broadcast(Specs.NAME, "")).isInstanceOf(IllegalArgumentException.class);
     }

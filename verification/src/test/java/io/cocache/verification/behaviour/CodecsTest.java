@@ -75,7 +75,8 @@ class CodecsTest extends Behaviour {
     private <V> void assertComesBack(String key, V value, TypeReference<V> type) {
         cache(newInstance(), JacksonCodec.of(MAPPER, type), same -> value).get(key);
 
-        V read = cache(newInstance(), JacksonCodec.of(MAPPER, type), same -> null).get(key);
+        V read = cache(newInstance(), JacksonCodec.of(MAPPER, type), same -> null)
+                .get(key);
 
         assertThat(read).as(key).isEqualTo(value);
     }
@@ -95,7 +96,8 @@ class CodecsTest extends Behaviour {
     @Test
     void incompatibleVersionsReloadOnceEachAndStillInvalidateEachOther() {
         source.set("k", "Ann");
-        Cache<String, OldUser> old = cache(a, JacksonCodec.of(MAPPER, OldUser.class), key -> new OldUser(source.load(key), 1));
+        Cache<String, OldUser> old =
+                cache(a, JacksonCodec.of(MAPPER, OldUser.class), key -> new OldUser(source.load(key), 1));
         Cache<String, NewUser> next =
                 cache(b, JacksonCodec.of(MAPPER, NewUser.class), key -> new NewUser(List.of(source.load(key))));
 
@@ -121,7 +123,9 @@ class CodecsTest extends Behaviour {
         Store<String, NewUser> next =
                 b.create(StoreSpec.<String, NewUser>builder(Specs.NAME).codec(JacksonCodec.of(MAPPER, NewUser.class)));
 
-        assertThatThrownBy(() -> next.get("k")).isInstanceOf(CacheReadException.class).hasMessageNotContaining("Ann");
+        assertThatThrownBy(() -> next.get("k"))
+                .isInstanceOf(CacheReadException.class)
+                .hasMessageNotContaining("Ann");
 
         assertThat(server.dump("k")).isEqualTo(before);
     }
@@ -154,7 +158,10 @@ class CodecsTest extends Behaviour {
 
         assertThat(server.bytes("k")).hasSizeLessThan(2000);
         assertThat(store.get("k")).isEqualTo(large);
-        assertThatThrownBy(() -> limited.get("k")).isInstanceOf(CacheReadException.class).cause().hasMessageContaining("max-value-size");
+        assertThatThrownBy(() -> limited.get("k"))
+                .isInstanceOf(CacheReadException.class)
+                .cause()
+                .hasMessageContaining("max-value-size");
         assertThatThrownBy(() -> limited.put("other", large))
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContainingAll(Specs.NAME, "max-value-size");
@@ -162,8 +169,8 @@ class CodecsTest extends Behaviour {
 
     @Test
     void elementsAreTheSameIfTheirEncodingsAre() {
-        SetStore<String, Line> sets =
-                a.create(SetStoreSpec.<String, Line>builder(Specs.NAME).elementCodec(JacksonCodec.of(MAPPER, Line.class)));
+        SetStore<String, Line> sets = a.create(
+                SetStoreSpec.<String, Line>builder(Specs.NAME).elementCodec(JacksonCodec.of(MAPPER, Line.class)));
 
         sets.add("k", List.of(new Line("a", 1), new Line("a", 2), new Line("a", 1)));
         sets.remove("k", List.of(new Line("a", 2)));
@@ -173,6 +180,7 @@ class CodecsTest extends Behaviour {
     }
 
     private static <V> Cache<String, V> cache(Instance instance, Codec<V> codec, CacheLoader<String, V> loader) {
-        return instance.create(CacheSpec.<String, V>builder(Specs.NAME).codec(codec).loader(loader));
+        return instance.create(
+                CacheSpec.<String, V>builder(Specs.NAME).codec(codec).loader(loader));
     }
 }

@@ -185,7 +185,9 @@ class ContentsTest extends Behaviour {
         operations.put(type + ".get", cache::get);
         operations.put(type + ".getAll", key -> cache.getAll(List.of(key)).get(key));
         operations.put(type + ".lookup", key -> unwrap(() -> cache.lookup(key)));
-        operations.put(type + ".lookupAll", key -> unwrap(() -> cache.lookupAll(List.of(key)).get(key)));
+        operations.put(
+                type + ".lookupAll",
+                key -> unwrap(() -> cache.lookupAll(List.of(key)).get(key)));
     }
 
     private static Object unwrap(Supplier<Lookup<?>> lookup) {

@@ -33,8 +33,25 @@ import org.junit.jupiter.api.Test;
 /** What is accepted as a key, a value and a lifetime. A refusal names the cache, and sends nothing. */
 class KeysAndLimitsTest extends Behaviour {
     private static final List<String> ODD_KEYS = List.of(
-            "a:b", ":", "{tag}", "{}", "*", "[a-z]?\\", " spaces ", "line\r\nbreak", "\0", "all", "key:k", "k;x=y",
-            "%s{0}", "'\"]]--", "ключ", "键", "مفتاح", "🔑", "é".repeat(32 * 1024));
+            "a:b",
+            ":",
+            "{tag}",
+            "{}",
+            "*",
+            "[a-z]?\\",
+            " spaces ",
+            "line\r\nbreak",
+            "\0",
+            "all",
+            "key:k",
+            "k;x=y",
+            "%s{0}",
+            "'\"]]--",
+            "ключ",
+            "键",
+            "مفتاح",
+            "🔑",
+            "é".repeat(32 * 1024));
 
     private record Tenant(String name, long id) {}
 
@@ -75,8 +92,8 @@ class KeysAndLimitsTest extends Behaviour {
         causes.put(new Blob("b", new byte[] {1}), "toString()");
         causes.put(new Holder(new Holder(List.of(new Nameless()))), "toString()");
 
-        forEveryOperation((cache, operation) -> causes.forEach((key, cause) ->
-                assertRefused(key == null, cause, () -> Operations.call(cache, operation, key))));
+        forEveryOperation((cache, operation) -> causes.forEach(
+                (key, cause) -> assertRefused(key == null, cause, () -> Operations.call(cache, operation, key))));
     }
 
     @Test
@@ -84,7 +101,8 @@ class KeysAndLimitsTest extends Behaviour {
         forEveryOperation((cache, operation) -> {
             Class<?>[] types = operation.getParameterTypes();
             for (int i = 0; i < types.length; i++) {
-                boolean mayBeNull = types[i] == Digest.class && !operation.getName().equals("deleteIfMatch");
+                boolean mayBeNull =
+                        types[i] == Digest.class && !operation.getName().equals("deleteIfMatch");
                 if (!mayBeNull && types[i] != long.class) {
                     assertRefused(true, "null", with(cache, operation, i, null));
                 }

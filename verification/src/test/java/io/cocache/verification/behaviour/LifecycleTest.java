@@ -50,7 +50,8 @@ class LifecycleTest extends Behaviour {
                 Capability.SETS, Set.of("SetStore"));
 
         needs.forEach((lacking, types) -> assertThat(typesRefusedWhen(
-                        instance -> instance.seeCapabilities(EnumSet.complementOf(EnumSet.of(lacking))), lacking.name()))
+                        instance -> instance.seeCapabilities(EnumSet.complementOf(EnumSet.of(lacking))),
+                        lacking.name()))
                 .isEqualTo(types));
     }
 
@@ -86,7 +87,9 @@ class LifecycleTest extends Behaviour {
             Throwable refusal = catchThrowable(() -> create.apply(instance));
             if (refusal != null) {
                 assertThat(refusal).hasMessageContainingAll(Specs.NAME, cause);
-                assertThat(instance.runtime.admin(Specs.NAME)).as("nothing is registered").isEmpty();
+                assertThat(instance.runtime.admin(Specs.NAME))
+                        .as("nothing is registered")
+                        .isEmpty();
                 refused.add(type);
             }
         });
@@ -103,7 +106,8 @@ class LifecycleTest extends Behaviour {
         a.store();
         assertThat(logs.linesWith("volatile-lru")).isEmpty();
 
-        Throwable refusal = catchThrowable(() -> b.create(Specs.store().updatePolicy(policy -> policy.ttl(ofHours(1)))));
+        Throwable refusal =
+                catchThrowable(() -> b.create(Specs.store().updatePolicy(policy -> policy.ttl(ofHours(1)))));
 
         assertThat(refusal != null).isEqualTo(mode == EvictionCheckMode.FAIL);
         assertThat(logs.linesWith("volatile-lru")).hasSize(mode == EvictionCheckMode.WARN ? 1 : 0);
@@ -146,7 +150,9 @@ class LifecycleTest extends Behaviour {
                 () -> create("second", prefix + "app:us", "er"),
                 () -> create("second", prefix, "app"),
                 () -> create("second", prefix + "app:user:", "admin"))) {
-            assertThatThrownBy(clash).isInstanceOf(IllegalArgumentException.class).hasMessageContainingAll("first", "second");
+            assertThatThrownBy(clash)
+                    .isInstanceOf(IllegalArgumentException.class)
+                    .hasMessageContainingAll("first", "second");
         }
         assertThatThrownBy(() -> create("first", prefix, "elsewhere")).hasMessageContaining("first");
         create("second", prefix + "app:", "user2");

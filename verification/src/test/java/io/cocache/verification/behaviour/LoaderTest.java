@@ -114,8 +114,10 @@ class LoaderTest extends Behaviour {
                 return new String(bytes, UTF_8);
             }
         };
-        Cache<String, String> cache = a.create(Specs.cache(key -> Thread.currentThread().getName()).codec(codec));
-        String expected = setup.async() ? Instance.WORKER : Thread.currentThread().getName();
+        Cache<String, String> cache =
+                a.create(Specs.cache(key -> Thread.currentThread().getName()).codec(codec));
+        String expected =
+                setup.async() ? Instance.WORKER : Thread.currentThread().getName();
 
         assertThat(cache.get("k")).isEqualTo(expected);
         a.admin().dropLocalCopies();
@@ -128,7 +130,8 @@ class LoaderTest extends Behaviour {
     void anAsynchronousCallReturnsAtOnceAndCompletesOnTheExecutor() {
         AsyncCache<String, String> cache = a.external().async();
         Gate write = a.wire.holdNextRequest(Op.WRITE);
-        CompletableFuture<String> thread = cache.put("k", "v").thenApply(done -> Thread.currentThread().getName());
+        CompletableFuture<String> thread =
+                cache.put("k", "v").thenApply(done -> Thread.currentThread().getName());
 
         assertThat(thread).isNotDone();
         write.open();
@@ -179,8 +182,9 @@ class LoaderTest extends Behaviour {
     @Test
     void anAsynchronousLoadEndsAtLoadTimeoutAndGivesUpItsLeaseAndPermit() {
         CompletableFuture<String> never = new CompletableFuture<>();
-        Cache<String, String> cache = a.create(Specs.asyncCache(key -> never).updatePolicy(policy ->
-                policy.load(ONE_AT_A_TIME.withTimeout(ofSeconds(3))).lease(new LeasePolicy(ofMinutes(5)))));
+        Cache<String, String> cache = a.create(Specs.asyncCache(key -> never)
+                .updatePolicy(policy ->
+                        policy.load(ONE_AT_A_TIME.withTimeout(ofSeconds(3))).lease(new LeasePolicy(ofMinutes(5)))));
         Running<Lookup<String>> read = start(() -> cache.lookup("k"));
         awaitTimerIn(ofSeconds(3));
 
@@ -205,7 +209,9 @@ class LoaderTest extends Behaviour {
         advance(ofSeconds(30));
 
         assertThat(follower.failure()).isInstanceOf(SourceLoadTimeoutException.class);
-        assertThat(cache.get("k", key -> "v")).as("a later read is not stuck behind it").isEqualTo("v");
+        assertThat(cache.get("k", key -> "v"))
+                .as("a later read is not stuck behind it")
+                .isEqualTo("v");
         load.open();
     }
 
@@ -343,7 +349,9 @@ class LoaderTest extends Behaviour {
         if (setup.async()) {
             assertThat(call.failure()).isInstanceOf(CancellationException.class);
         } else {
-            assertThat(call.failure()).isInstanceOf(CacheException.class).hasCauseInstanceOf(InterruptedException.class);
+            assertThat(call.failure())
+                    .isInstanceOf(CacheException.class)
+                    .hasCauseInstanceOf(InterruptedException.class);
         }
     }
 

@@ -39,7 +39,9 @@ class NoGuessingTest extends Behaviour {
         ReadableCache<String, ?> cache = withOneValue(type);
         a.wire.refuseRequests();
 
-        assertThatThrownBy(() -> cache.get("k")).isInstanceOf(CacheReadException.class).hasMessageContaining(Specs.NAME);
+        assertThatThrownBy(() -> cache.get("k"))
+                .isInstanceOf(CacheReadException.class)
+                .hasMessageContaining(Specs.NAME);
         assertThat(cache.lookup("k")).isInstanceOf(Lookup.Unknown.class);
         assertThatThrownBy(() -> cache.lookup("k").valueOrThrow()).isInstanceOf(CacheReadException.class);
         assertThat(a.count("reads.unknown")).isEqualTo(3);
@@ -123,7 +125,8 @@ class NoGuessingTest extends Behaviour {
     @Test
     void unknownReadAbsentDoesNotReachConditionalOrVersionedReads() {
         Store<String, String> store = a.create(Specs.store().unknownRead(UnknownReadMode.ABSENT));
-        VersionedStore<String, String> versioned = b.create(Specs.versionedStore().unknownRead(UnknownReadMode.ABSENT));
+        VersionedStore<String, String> versioned =
+                b.create(Specs.versionedStore().unknownRead(UnknownReadMode.ABSENT));
         a.wire.refuseRequests();
         b.wire.refuseRequests();
 
@@ -270,9 +273,11 @@ class NoGuessingTest extends Behaviour {
         Store<String, String> store = a.store();
         a.wire.refuseKey("bad");
 
-        assertThat(outcomeUnknownOf(() -> store.putAll(Map.of("good", "1", "bad", "2")))).isTrue();
+        assertThat(outcomeUnknownOf(() -> store.putAll(Map.of("good", "1", "bad", "2"))))
+                .isTrue();
         assertThat(server.describe("good")).isEqualTo("stored value 1");
-        assertThat(outcomeUnknownOf(() -> store.deleteAll(List.of("good", "bad")))).isTrue();
+        assertThat(outcomeUnknownOf(() -> store.deleteAll(List.of("good", "bad"))))
+                .isTrue();
     }
 
     @Test

@@ -172,7 +172,8 @@ class NoStaleFillTest extends Behaviour {
         SetStore<String, String> other = b.setStore();
         other.add("k", List.of("x"));
 
-        assertThat(overtakeReply(Op.READ, sets, () -> other.add("k", List.of("y")))).containsOnly("x");
+        assertThat(overtakeReply(Op.READ, sets, () -> other.add("k", List.of("y"))))
+                .containsOnly("x");
 
         assertThat(sets.get("k")).containsOnly("x", "y");
     }

@@ -19,21 +19,24 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
 /** P4: concurrent misses cause one load in the fleet, by way of the lease. */
 class OneLoadTest extends Behaviour {
     /** A real server ends leases by its own clock. */
-    private static final Consumer<CachePolicy.Builder> LONG_LEASE = policy -> policy.lease(new LeasePolicy(ofMinutes(5)));
+    private static void longLease(CachePolicy.Builder policy) {
+        policy.lease(new LeasePolicy(ofMinutes(5)));
+    }
 
     @Test
     void aStampedeOnTwoInstancesCausesOneLoad() {
-        List<Cache<String, String>> caches = List.of(a.cache(source, LONG_LEASE), b.cache(source, LONG_LEASE));
+        List<Cache<String, String>> caches =
+                List.of(a.cache(source, OneLoadTest::longLease), b.cache(source, OneLoadTest::longLease));
         source.set("k", "v");
         source.set("other", "w");
         Gate load = source.pauseNext();
-        List<Running<String>> readers = new ArrayList<>(List.of(start(() -> caches.get(0).get("k"))));
+        List<Running<String>> readers =
+                new ArrayList<>(List.of(start(() -> caches.get(0).get("k"))));
         load.awaitReached();
 
         for (int i = 1; i < 32; i++) {
@@ -66,10 +69,13 @@ class OneLoadTest extends Behaviour {
 
     @Test
     void unforcedRacesLoadEachKeyOnce() {
-        List<Cache<String, String>> caches = List.of(a.cache(source, LONG_LEASE), b.cache(source, LONG_LEASE));
+        List<Cache<String, String>> caches =
+                List.of(a.cache(source, OneLoadTest::longLease), b.cache(source, OneLoadTest::longLease));
         keys(50).forEach(key -> source.set(key, key));
 
-        assertThat(together(8, i -> keys(50).stream().map(caches.get(i % 2)::get).toList())).containsOnly(keys(50));
+        assertThat(together(
+                        8, i -> keys(50).stream().map(caches.get(i % 2)::get).toList()))
+                .containsOnly(keys(50));
 
         assertThat(source.loads()).isEqualTo(50);
     }
@@ -92,8 +98,8 @@ class OneLoadTest extends Behaviour {
 
     @Test
     void aWaiterLoadsForItselfAfterLeaseWaitAndTheFirstFillDestroysTheFence() {
-        Cache<String, String> cache = a.cache(source, LONG_LEASE);
-        Cache<String, String> other = b.cache(source, LONG_LEASE);
+        Cache<String, String> cache = a.cache(source, OneLoadTest::longLease);
+        Cache<String, String> other = b.cache(source, OneLoadTest::longLease);
         source.set("k", "slow");
         Gate load = source.pauseNext();
         Running<String> holder = start(() -> cache.get("k"));
@@ -117,7 +123,7 @@ class OneLoadTest extends Behaviour {
 
     @Test
     void aWaiterTakesOverAtOnceWhenTheHoldersLoadFails() {
-        Cache<String, String> cache = a.cache(source, LONG_LEASE);
+        Cache<String, String> cache = a.cache(source, OneLoadTest::longLease);
         Cache<String, String> other = b.cache(key -> "from the waiter");
         source.failWith(new IllegalStateException("broken"));
         Gate load = source.pauseNext();
@@ -135,7 +141,7 @@ class OneLoadTest extends Behaviour {
     @Test
     void aLoadThatFailsAfterItsLeaseRanOutLeavesTheNextLeaseAlone() {
         Cache<String, String> cache = a.cache(source);
-        Cache<String, String> other = b.cache(source, LONG_LEASE);
+        Cache<String, String> other = b.cache(source, OneLoadTest::longLease);
         source.failWith(new IllegalStateException("broken"));
         Gate firstLoad = source.pauseNext();
         Running<String> first = start(() -> cache.get("k"));
@@ -159,7 +165,8 @@ class OneLoadTest extends Behaviour {
 
     @Test
     void aSlowLoadersValueIsCachedAfterItsLeaseRanOut() {
-        Cache<String, String> cache = a.cache(source, policy -> policy.load(new LoadPolicy().withTimeout(ofMinutes(10))));
+        Cache<String, String> cache =
+                a.cache(source, policy -> policy.load(new LoadPolicy().withTimeout(ofMinutes(10))));
         source.set("k", "v");
         Gate load = source.pauseNext();
         Running<String> read = start(() -> cache.get("k"));
@@ -174,8 +181,8 @@ class OneLoadTest extends Behaviour {
 
     @Test
     void aBatchLoadsItsOwnKeysBeforeItWaitsForOthers() {
-        Cache<String, String> cache = a.cache(source, LONG_LEASE);
-        Cache<String, String> other = b.cache(source, LONG_LEASE);
+        Cache<String, String> cache = a.cache(source, OneLoadTest::longLease);
+        Cache<String, String> other = b.cache(source, OneLoadTest::longLease);
         keys(4).forEach(key -> source.set(key, key));
         Gate load = source.pauseNext();
         start(() -> cache.getAll(List.of("k0", "k1")));

@@ -59,12 +59,18 @@ final class Operations {
             return new LinkedHashSet<>(Arrays.asList("good", item));
         }
         Map<Class<?>, Object> others = Map.of(
-                long.class, 1L,
-                Duration.class, ofHours(1),
-                Digest.class, Digest.of(new byte[0]),
-                CacheLoader.class, (CacheLoader<Object, Object>) key -> "v",
-                UnaryOperator.class, UnaryOperator.identity(),
-                Consumer.class, (Consumer<Object>) what -> {});
+                long.class,
+                1L,
+                Duration.class,
+                ofHours(1),
+                Digest.class,
+                Digest.of(new byte[0]),
+                CacheLoader.class,
+                (CacheLoader<Object, Object>) key -> "v",
+                UnaryOperator.class,
+                UnaryOperator.identity(),
+                Consumer.class,
+                (Consumer<Object>) what -> {});
         return others.getOrDefault(type, item);
     }
 }

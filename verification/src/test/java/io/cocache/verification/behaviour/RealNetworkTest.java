@@ -35,7 +35,8 @@ class RealNetworkTest {
             proxy.refuse();
             proxy.cutReplyOfNext("replay:items:session");
 
-            CacheWriteException failure = catchThrowableOfType(CacheWriteException.class, () -> store.delete("session"));
+            CacheWriteException failure =
+                    catchThrowableOfType(CacheWriteException.class, () -> store.delete("session"));
             assertThat(failure.outcomeUnknown()).isTrue();
             assertThat(other.getIfChanged("session", null)).isInstanceOf(ConditionalGet.Absent.class);
             other.put("session", "new");
@@ -56,14 +57,21 @@ class RealNetworkTest {
                 CacheRuntime runtime = CacheRuntime.builder().backend(backend).build()) {
             SetStore<String, String> sets = runtime.create(Specs.setStore().build());
 
-            sets.put("k", IntStream.range(0, 500_000).mapToObj(Integer::toString).collect(Collectors.toSet()));
-            sets.add("k", IntStream.range(500_000, 1_000_000).mapToObj(Integer::toString).toList());
+            sets.put(
+                    "k", IntStream.range(0, 500_000).mapToObj(Integer::toString).collect(Collectors.toSet()));
+            sets.add(
+                    "k",
+                    IntStream.range(500_000, 1_000_000)
+                            .mapToObj(Integer::toString)
+                            .toList());
 
             assertThat(sets.size("k")).isEqualTo(1_000_000);
             assertThat(sets.contains("k", "999999")).isTrue();
-            assertThat(redis.commandCalls("hkeys") + redis.commandCalls("hscan") + redis.commandCalls("hgetall")).isZero();
+            assertThat(redis.commandCalls("hkeys") + redis.commandCalls("hscan") + redis.commandCalls("hgetall"))
+                    .isZero();
             Set<String> whole = sets.get("k");
-            assertThat(IntStream.range(0, 1_000_000).filter(i -> !whole.contains(Integer.toString(i)))).isEmpty();
+            assertThat(IntStream.range(0, 1_000_000).filter(i -> !whole.contains(Integer.toString(i))))
+                    .isEmpty();
             assertThat(whole.size()).isEqualTo(1_000_000);
         }
     }

@@ -16,22 +16,25 @@ import io.cocache.verification.behaviour.fixture.Source;
 import io.cocache.verification.behaviour.fixture.Specs;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Refresh-ahead: values live for ten minutes, and are refreshed in their last two. */
 class RefreshTest extends Behaviour {
-    private static final Consumer<CachePolicy.Builder> REFRESH = policy ->
-            policy.ttl(ofMinutes(10)).ttlJitter(Duration.ZERO).localMaxAge(ofMinutes(20)).refreshWindow(ofMinutes(2));
+    private static void refreshAhead(CachePolicy.Builder policy) {
+        policy.ttl(ofMinutes(10))
+                .ttlJitter(Duration.ZERO)
+                .localMaxAge(ofMinutes(20))
+                .refreshWindow(ofMinutes(2));
+    }
 
     private Cache<String, String> cache;
     private Cache<String, String> other;
 
     @BeforeEach
     void cacheAValueOnBothInstances() {
-        cache = a.cache(source, REFRESH);
-        other = b.cache(source, REFRESH);
+        cache = a.cache(source, RefreshTest::refreshAhead);
+        other = b.cache(source, RefreshTest::refreshAhead);
         source.set("k", "v1");
         cache.get("k");
         other.get("k");
@@ -122,7 +125,10 @@ class RefreshTest extends Behaviour {
         assertThat(cache.get("k")).isEqualTo("v1");
         awaitIdle();
         assertThat(source.loads()).isEqualTo(2);
-        assertThat(logs.linesWith("a refresh failed")).singleElement().asString().contains(Specs.NAME);
+        assertThat(logs.linesWith("a refresh failed"))
+                .singleElement()
+                .asString()
+                .contains(Specs.NAME);
 
         source.failWith(null);
         advance(ofSeconds(2));
@@ -157,7 +163,8 @@ class RefreshTest extends Behaviour {
     void aRefreshNeverLowersAVersionAndAnnouncesOneThatItRaises() {
         Source<Versioned<String>> rows = new Source<>();
         Instance c = newInstance();
-        VersionedCache<String, String> versioned = c.create(Specs.versionedCache(rows).updatePolicy(REFRESH));
+        VersionedCache<String, String> versioned =
+                c.create(Specs.versionedCache(rows).updatePolicy(RefreshTest::refreshAhead));
         versioned.putIfNewer("row", "written", 5);
         rows.set("row", new Versioned<>("lagging", 4));
         advance(ofSeconds(490));
@@ -169,7 +176,9 @@ class RefreshTest extends Behaviour {
         assertThat(server.describe("row")).isEqualTo("value@5 written");
         assertThat(versioned.get("row")).isEqualTo("written");
         awaitIdle();
-        assertThat(rows.loads()).as("a refresh that was refused is not repeated at once").isEqualTo(1);
+        assertThat(rows.loads())
+                .as("a refresh that was refused is not repeated at once")
+                .isEqualTo(1);
 
         rows.set("row", new Versioned<>("newer", 6));
         advance(ofSeconds(2));

@@ -36,7 +36,8 @@ class ReleasedDataTest {
     private static final String PREFIX = "release-1:";
     private static final RedisServer REDIS = RedisServer.shared();
 
-    private final RedisBackend backend = RedisBackend.builder().uri(REDIS.uri()).commandTimeout(Await.BOUND).build();
+    private final RedisBackend backend =
+            RedisBackend.builder().uri(REDIS.uri()).commandTimeout(Await.BOUND).build();
     private final CacheRuntime runtime = CacheRuntime.builder().backend(backend).build();
     private final Set<String> unread = new HashSet<>();
 
@@ -58,7 +59,11 @@ class ReleasedDataTest {
             unread.add(line.split(" ")[1]);
         }
 
-        Cache<String, String> cache = runtime.create(CacheSpec.<String, String>builder("cache").keyPrefix(PREFIX).codec(StringCodec.INSTANCE).loader(key -> "loaded").build());
+        Cache<String, String> cache = runtime.create(CacheSpec.<String, String>builder("cache")
+                .keyPrefix(PREFIX)
+                .codec(StringCodec.INSTANCE)
+                .loader(key -> "loaded")
+                .build());
         assertThat(cache.get(key("cache:value"))).isEqualTo("héllo");
         assertThat(cache.get(key("cache:expiring"))).isEqualTo("later");
         assertThat(cache.get(key("cache:negative"))).isNull();
@@ -108,7 +113,8 @@ class ReleasedDataTest {
     }
 
     private SetStore<String, String> rooms() {
-        return runtime.create(Specs.setStore().keyPrefix(PREFIX).namespace("rooms").build());
+        return runtime.create(
+                Specs.setStore().keyPrefix(PREFIX).namespace("rooms").build());
     }
 
     private String key(String namespaceAndKey) {

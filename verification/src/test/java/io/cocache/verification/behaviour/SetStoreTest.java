@@ -49,7 +49,8 @@ class SetStoreTest extends Behaviour {
         sets.putAll(Map.of("batch", Set.of(), "kept", Set.of("x")));
         sets.add("added", List.of());
 
-        assertThat(Stream.of("removed", "put", "batch", "added").map(server::describe)).containsOnly("nothing");
+        assertThat(Stream.of("removed", "put", "batch", "added").map(server::describe))
+                .containsOnly("nothing");
         assertThat(sets.get("kept")).containsOnly("x");
     }
 
@@ -79,7 +80,8 @@ class SetStoreTest extends Behaviour {
     void containsAndSizeUseTheLocalCopyOrAskWithoutFetching() {
         SetStore<String, String> sets = a.setStore();
         sets.add("k", List.of("x", "y"));
-        Supplier<List<Object>> answers = () -> List.of(sets.contains("k", "x"), sets.contains("k", "z"), sets.size("k"));
+        Supplier<List<Object>> answers =
+                () -> List.of(sets.contains("k", "x"), sets.contains("k", "z"), sets.size("k"));
         a.wire.drainOps();
 
         assertThat(answers.get()).containsExactly(true, false, 2L);
@@ -91,8 +93,8 @@ class SetStoreTest extends Behaviour {
 
     @Test
     void eachAddOrRemoveRestartsAFiniteLifetime() {
-        SetStore<String, String> sets =
-                a.create(Specs.setStore().updatePolicy(policy -> policy.ttl(ofHours(2)).ttlJitter(Duration.ZERO)));
+        SetStore<String, String> sets = a.create(
+                Specs.setStore().updatePolicy(policy -> policy.ttl(ofHours(2)).ttlJitter(Duration.ZERO)));
 
         sets.put("k", Set.of("x"));
         server.assertLifetime("k", ofHours(2));

@@ -22,7 +22,9 @@ class StaleIfErrorTest extends Behaviour {
 
     @BeforeEach
     void letAValueExpireAndBreakTheSource() {
-        cache = a.cache(source, policy -> policy.ttl(ofMinutes(2)).ttlJitter(Duration.ZERO).staleIfError(ofMinutes(10)));
+        cache = a.cache(
+                source,
+                policy -> policy.ttl(ofMinutes(2)).ttlJitter(Duration.ZERO).staleIfError(ofMinutes(10)));
         source.set("k", "v1");
         cache.getAll(List.of("k", "absent"));
         advance(ofMinutes(3));

@@ -34,7 +34,8 @@ import org.junit.jupiter.api.Test;
 class StoreTest extends Behaviour {
     @Test
     void aValueLivesForEverUnlessItIsGivenALifetime() {
-        Store<String, String> store = a.create(Specs.store().ttlOf((key, value) -> value.equals("own") ? ofHours(2) : null));
+        Store<String, String> store =
+                a.create(Specs.store().ttlOf((key, value) -> value.equals("own") ? ofHours(2) : null));
 
         store.put("plain", "v");
         store.put("own", "own");
@@ -94,7 +95,8 @@ class StoreTest extends Behaviour {
         assertThat(digest).hasToString("SHA-256:ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
         assertThat(digest.algorithm()).isEqualTo("SHA-256");
         assertThat(store.getIfChanged("k", null)).isEqualTo(new ConditionalGet.Present<>("abc", digest));
-        assertThat(store.getIfChanged("k", Digest.parse(digest.toString()))).isEqualTo(new ConditionalGet.Unchanged<>());
+        assertThat(store.getIfChanged("k", Digest.parse(digest.toString())))
+                .isEqualTo(new ConditionalGet.Unchanged<>());
     }
 
     @Test
@@ -104,9 +106,11 @@ class StoreTest extends Behaviour {
         String before = server.dump("k");
         a.wire.drainMessages();
 
-        assertThat(store.putIfMatch("k", digestOf("other"), "w", ofHours(9))).isEqualTo(new ConditionalPut.Conflict(digestOf("v")));
+        assertThat(store.putIfMatch("k", digestOf("other"), "w", ofHours(9)))
+                .isEqualTo(new ConditionalPut.Conflict(digestOf("v")));
         assertThat(store.putIfMatch("k", null, "v")).isEqualTo(new ConditionalPut.Conflict(digestOf("v")));
-        assertThat(store.deleteIfMatch("k", digestOf("other"))).isEqualTo(new ConditionalDelete.Conflict(digestOf("v")));
+        assertThat(store.deleteIfMatch("k", digestOf("other")))
+                .isEqualTo(new ConditionalDelete.Conflict(digestOf("v")));
         assertThat(store.deleteIfMatch("none", digestOf("v"))).isEqualTo(new ConditionalDelete.Conflict(null));
 
         assertThat(server.dump("k")).isEqualTo(before);
@@ -136,7 +140,8 @@ class StoreTest extends Behaviour {
         a.wire.holdMessages();
         other.put("k", "v2");
 
-        assertThat(store.getIfChanged("k", digestOf("v1"))).isEqualTo(new ConditionalGet.Present<>("v2", digestOf("v2")));
+        assertThat(store.getIfChanged("k", digestOf("v1")))
+                .isEqualTo(new ConditionalGet.Present<>("v2", digestOf("v2")));
         store.getIfChanged("unread", null);
 
         assertThat(store.get("k")).isEqualTo("v1");
@@ -236,10 +241,12 @@ class StoreTest extends Behaviour {
         List<Store<String, String>> stores = List.of(a.store(), b.store());
         letMessagesRace();
 
-        List<List<String>> results = together(6, i -> Stream.generate(
-                        () -> stores.get(i % 2).update("k", old -> "" + (old == null ? 1 : Integer.parseInt(old) + 1)))
-                .limit(25)
-                .toList());
+        List<List<String>> results = together(
+                6,
+                i -> Stream.generate(() -> stores.get(i % 2)
+                                .update("k", old -> "" + (old == null ? 1 : Integer.parseInt(old) + 1)))
+                        .limit(25)
+                        .toList());
 
         assertThat(results.stream().flatMap(List::stream)).doesNotHaveDuplicates();
         assertThat(server.describe("k")).isEqualTo("stored value 150");
@@ -267,7 +274,11 @@ class StoreTest extends Behaviour {
         letMessagesRace();
 
         List<List<String>> taken = together(
-                6, i -> keys(50).stream().map(stores.get(i % 2)::take).filter(Objects::nonNull).toList());
+                6,
+                i -> keys(50).stream()
+                        .map(stores.get(i % 2)::take)
+                        .filter(Objects::nonNull)
+                        .toList());
 
         assertThat(taken.stream().flatMap(List::stream)).containsExactlyInAnyOrderElementsOf(keys(50));
     }
@@ -279,7 +290,10 @@ class StoreTest extends Behaviour {
         b.cache(source).getAll(List.of("x", "y"));
 
         assertThat(b.count("type.mismatch")).isEqualTo(2);
-        assertThat(logs.linesWith("declared as a Cache")).singleElement().asString().contains(Specs.NAME, "Store");
+        assertThat(logs.linesWith("declared as a Cache"))
+                .singleElement()
+                .asString()
+                .contains(Specs.NAME, "Store");
         assertThat(logs.text()).doesNotContain("secret");
     }
 }

@@ -60,7 +60,8 @@ class StoredBytesTest extends Behaviour {
         versioned.deleteIfNewer("tombstone", 9);
 
         assertBytes("value", "c0ca 01 01 01 ID " + NEVER + NEVER + SHA_256_OF_ABC + " 616263");
-        assertBytes("versioned", "c0ca 01 01 03 ID " + NEVER + NEVER + " 8000000000000000 " + SHA_256_OF_ABC + " 616263");
+        assertBytes(
+                "versioned", "c0ca 01 01 03 ID " + NEVER + NEVER + " 8000000000000000 " + SHA_256_OF_ABC + " 616263");
         assertBytes("tombstone", "c0ca 01 04 03 ID TIME " + NEVER + " 0000000000000009");
     }
 
@@ -78,6 +79,7 @@ class StoredBytesTest extends Behaviour {
     private void assertBytes(String key, String pattern) {
         assertThat(HexFormat.of().formatHex(server.bytes(key)))
                 .as(key)
-                .matches(pattern.replace(" ", "").replace("ID", "(?!0{14}).{14}").replace("TIME", "0[1-3].{10}"));
+                .matches(
+                        pattern.replace(" ", "").replace("ID", "(?!0{14}).{14}").replace("TIME", "0[1-3].{10}"));
     }
 }

@@ -34,7 +34,9 @@ class ThreadsTest extends Behaviour {
             return key;
         });
         ExecutorService callers = Runtime.version().feature() >= 21
-                ? (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null)
+                ? (ExecutorService) Executors.class
+                        .getMethod("newVirtualThreadPerTaskExecutor")
+                        .invoke(null)
                 : Executors.newCachedThreadPool();
         try {
             List<CompletableFuture<String>> reads = keys(LOADERS).stream()
@@ -62,7 +64,9 @@ class ThreadsTest extends Behaviour {
     @SuppressWarnings("deprecation") // threadId() needs Java 19
     private static String monitorsHeld() {
         long[] self = {Thread.currentThread().getId()};
-        return Arrays.toString(ManagementFactory.getThreadMXBean().getThreadInfo(self, true, false)[0].getLockedMonitors());
+        return Arrays.toString(ManagementFactory.getThreadMXBean()
+                .getThreadInfo(self, true, false)[0]
+                .getLockedMonitors());
     }
 
     @Test
@@ -70,9 +74,11 @@ class ThreadsTest extends Behaviour {
         Executor full = task -> {
             throw new RejectedExecutionException("full");
         };
-        CacheSpec<String, String> spec = Specs.cache(key -> key).keyPrefix(server.keyPrefix()).build();
+        CacheSpec<String, String> spec =
+                Specs.cache(key -> key).keyPrefix(server.keyPrefix()).build();
         try (CacheRuntime plain = CacheRuntime.builder().backend(a.backend).build();
-                CacheRuntime crowded = CacheRuntime.builder().backend(b.backend).executor(full).build()) {
+                CacheRuntime crowded =
+                        CacheRuntime.builder().backend(b.backend).executor(full).build()) {
             assertThat(Running.await(plain.create(spec).async().get("x"))).isEqualTo("x");
             assertThat(Running.await(crowded.create(spec).async().get("y"))).isEqualTo("y");
         }

@@ -36,8 +36,23 @@ class VersionsTest extends Behaviour {
     @Test
     void versionsCompareExactlyAcrossTheWholeRange() {
         long[] rising = {
-            Long.MIN_VALUE, Long.MIN_VALUE + 1, -(1L << 53) - 1, -(1L << 53), -(1L << 32), -(1L << 31), -1, 0, 1,
-            (1L << 31) - 1, 1L << 31, (1L << 32) - 1, 1L << 32, 1L << 53, (1L << 53) + 1, Long.MAX_VALUE - 1, Long.MAX_VALUE
+            Long.MIN_VALUE,
+            Long.MIN_VALUE + 1,
+            -(1L << 53) - 1,
+            -(1L << 53),
+            -(1L << 32),
+            -(1L << 31),
+            -1,
+            0,
+            1,
+            (1L << 31) - 1,
+            1L << 31,
+            (1L << 32) - 1,
+            1L << 32,
+            1L << 53,
+            (1L << 53) + 1,
+            Long.MAX_VALUE - 1,
+            Long.MAX_VALUE
         };
         VersionedStore<String, String> store = a.versionedStore();
         letMessagesRace();
@@ -89,12 +104,14 @@ class VersionsTest extends Behaviour {
         List<VersionedStore<String, String>> stores = List.of(a.versionedStore(), b.versionedStore());
         letMessagesRace();
 
-        List<List<Long>> seen = together(4, i -> IntStream.range(0, 50)
-                .mapToObj(round -> {
-                    stores.get(i % 2).putIfNewer("k", "v", 4L * round + i);
-                    return stores.get(i % 2).getVersioned("k").version();
-                })
-                .toList());
+        List<List<Long>> seen = together(
+                4,
+                i -> IntStream.range(0, 50)
+                        .mapToObj(round -> {
+                            stores.get(i % 2).putIfNewer("k", "v", 4L * round + i);
+                            return stores.get(i % 2).getVersioned("k").version();
+                        })
+                        .toList());
 
         assertThat(seen).allSatisfy(versions -> assertThat(versions).isSorted());
         assertThat(server.describe("k")).isEqualTo("stored value@199 v");
@@ -128,7 +145,8 @@ class VersionsTest extends Behaviour {
 
     @Test
     void aCachesTombstoneCallsNoLoaderAndLivesForTheTtl() {
-        VersionedCache<String, String> cache = a.create(Specs.versionedCache(rows).ttlOf((key, value) -> ofHours(9)));
+        VersionedCache<String, String> cache =
+                a.create(Specs.versionedCache(rows).ttlOf((key, value) -> ofHours(9)));
         rows.set("k", new Versioned<>("v", 1));
         cache.get("k");
         server.assertLifetime("k", ofHours(9));
@@ -171,7 +189,8 @@ class VersionsTest extends Behaviour {
 
     @Test
     void aLoadThatANewerWriteOvertookGivesItsCallerTheNewerValue() {
-        assertThat(loadOvertakenBy(other -> other.putIfNewer("k", "written", 6))).isEqualTo(new Versioned<>("written", 6));
+        assertThat(loadOvertakenBy(other -> other.putIfNewer("k", "written", 6)))
+                .isEqualTo(new Versioned<>("written", 6));
 
         assertThat(server.describe("k")).isEqualTo("value@6 written");
     }
@@ -185,7 +204,8 @@ class VersionsTest extends Behaviour {
 
     @Test
     void aLoadReplacesAnOlderWriteThatOvertookItAndAnnouncesThat() {
-        assertThat(loadOvertakenBy(other -> other.putIfNewer("k", "written", 4))).isEqualTo(new Versioned<>("loaded", 5));
+        assertThat(loadOvertakenBy(other -> other.putIfNewer("k", "written", 4)))
+                .isEqualTo(new Versioned<>("loaded", 5));
 
         assertThat(server.describe("k")).isEqualTo("value@5 loaded");
         assertThat(b.wire.drainMessages()).containsExactly("key:k", "key:k");
