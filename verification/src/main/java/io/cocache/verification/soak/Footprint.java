@@ -19,11 +19,16 @@ final class Footprint {
 
     void sample(String progress) {
         ManagementFactory.getMemoryMXBean().gc();
-        add(
-                ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() >> 20,
-                ManagementFactory.getThreadMXBean().getThreadCount());
+        add(ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() >> 20, threads());
         Sample last = samples.get(samples.size() - 1);
         System.out.printf("%s; %d MB live, %d threads%n", progress, last.megabytes(), last.threads());
+    }
+
+    /** The fault proxy runs in this process too, with threads for each connection that happens to be open. */
+    private static int threads() {
+        return (int) Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> !thread.getName().startsWith("fault-proxy-"))
+                .count();
     }
 
     void add(long megabytes, int threads) {
