@@ -1,6 +1,6 @@
 package io.cocache.spring;
 
-import io.cocache.spring.internal.declare.EnabledCaches;
+import io.cocache.spring.internal.declare.EnabledCachesRegistrar;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
@@ -17,7 +17,7 @@ import org.springframework.context.annotation.Import;
 @Documented
 @Target(ElementType.TYPE)
 @Retention(RetentionPolicy.RUNTIME)
-@Import(EnabledCaches.Registrar.class)
+@Import(EnabledCachesRegistrar.class)
 public @interface EnableCoCache {
     /**
      * Interfaces that each extend exactly one of the five types of cache, with concrete type arguments. One without

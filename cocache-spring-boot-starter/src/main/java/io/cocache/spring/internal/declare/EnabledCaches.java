@@ -7,10 +7,6 @@ import java.util.Arrays;
 import java.util.List;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.beans.factory.support.BeanDefinitionBuilder;
-import org.springframework.beans.factory.support.BeanDefinitionRegistry;
-import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
-import org.springframework.core.type.AnnotationMetadata;
 import org.springframework.util.ClassUtils;
 
 /**
@@ -32,22 +28,5 @@ public record EnabledCaches(String[] interfaceNames) {
         return (String[]) requireNonNull(
                 requireNonNull(definition.getConstructorArgumentValues().getIndexedArgumentValue(0, null))
                         .getValue());
-    }
-
-    /** Records the annotation of the class that imports it. */
-    public static final class Registrar implements ImportBeanDefinitionRegistrar {
-        @Override
-        public void registerBeanDefinitions(AnnotationMetadata annotated, BeanDefinitionRegistry registry) {
-            String[] names = annotated.getAnnotations().stream(EnableCoCache.class)
-                    .flatMap(annotation -> Arrays.stream(annotation.getClassArray("caches")))
-                    .map(Class::getName)
-                    .toArray(String[]::new);
-            registry.registerBeanDefinition(
-                    annotated.getClassName() + ".enabledCaches",
-                    BeanDefinitionBuilder.rootBeanDefinition(EnabledCaches.class)
-                            .addConstructorArgValue(names)
-                            .setRole(BeanDefinition.ROLE_INFRASTRUCTURE)
-                            .getBeanDefinition());
-        }
     }
 }
