@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -130,6 +131,25 @@ class NetworkFaultsTest {
 
             Await.until("the held heartbeat", () -> inbox.provenNanos() > proven);
             assertThat(inbox.provenNanos()).isLessThan(held);
+        }
+    }
+
+    @Test
+    void everyChannelComesBackWhenAConnectionBreaksAmidItsSubscriptions() {
+        try (var client = Client.connected(proxy.uri())) {
+            var inboxes = Stream.generate(() -> new Inbox(client.in(Client.newSpace())))
+                    .limit(500)
+                    .toList();
+            Runnable allSubscribed = () -> assertThat(inboxes).allMatch(inbox -> inbox.subscription.problem() == null);
+            Await.untilAsserted(allSubscribed);
+
+            for (int round = 0; round < 10; round++) {
+                var secondCut = proxy.cutNext("SUBSCRIBE");
+                proxy.subscribers().cut();
+                secondCut.await();
+
+                Await.untilAsserted(allSubscribed);
+            }
         }
     }
 

@@ -122,8 +122,9 @@ final class Feed implements Subscriber.Owner, Heartbeat.Outcome {
                 this);
     }
 
+    /** One request can lose the connection at once. The topics after it are then left for the next connection. */
     private void subscribe(Subscriber open, Topic topic) {
-        if (topic.request()) {
+        if (open.isOpen() && topic.request()) {
             open.subscribe(topic.channel, () -> confirmed(topic), refusal -> refused(open, topic, refusal));
         }
     }
