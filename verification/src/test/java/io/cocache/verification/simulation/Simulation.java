@@ -4,11 +4,13 @@ import io.cocache.internal.engine.Environment;
 import io.cocache.internal.memory.MemoryPort;
 import io.cocache.internal.port.PortOptions;
 import io.cocache.spec.EvictionCheckMode;
+import io.cocache.verification.history.Cell;
 import io.cocache.verification.history.Checker;
 import io.cocache.verification.history.Event;
 import io.cocache.verification.history.History;
 import io.cocache.verification.history.Promise;
 import io.cocache.verification.history.Violation;
+import io.cocache.verification.workload.Agreement;
 import io.cocache.verification.workload.Instance;
 import io.cocache.verification.workload.Subject;
 import io.cocache.verification.workload.Timing;
@@ -16,6 +18,7 @@ import io.cocache.verification.workload.World;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.random.RandomGenerator;
@@ -157,19 +160,19 @@ final class Simulation {
         if (!instances.stream().allMatch(Instance::owesNothing)) {
             history.defect(Promise.P8, "an invalidation is still pending long after the last fault");
         }
-        // One survey can straddle an expiry or a refresh.
-        boolean agreed = Stream.generate(() -> agree(instances)).limit(SURVEYS).anyMatch(same -> same);
-        if (!agreed) {
-            history.defect(Promise.RECOVERY, "the instances still fail or disagree long after the last fault");
+        Agreement agreement = new Agreement(instances);
+        CompletableFuture<Map<Cell, List<?>>> disputes = agreement.round();
+        for (int round = 1; round <= SURVEYS; round++) {
+            scheduler.runFor(TIMING.nanos(2.5));
+            if (!disputes.isDone() || disputes.isCompletedExceptionally()) {
+                history.defect(Promise.RECOVERY, "reads still fail long after the last fault");
+                return;
+            } else if (disputes.join().isEmpty()) {
+                return;
+            }
+            disputes = agreement.round();
         }
-    }
-
-    private boolean agree(List<Instance> instances) {
-        List<CompletableFuture<List<?>>> surveys =
-                instances.stream().map(Instance::survey).toList();
-        scheduler.runFor(TIMING.nanos(2.5));
-        return surveys.stream().allMatch(survey -> survey.isDone() && !survey.isCompletedExceptionally())
-                && surveys.stream().map(CompletableFuture::join).distinct().count() == 1;
+        history.defect(Promise.RECOVERY, "the instances still disagree long after the last fault");
     }
 
     private <T> T anyOf(List<T> choices) {

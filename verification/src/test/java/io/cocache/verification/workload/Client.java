@@ -52,10 +52,10 @@ abstract class Client<V> {
     }
 
     /** Every key's value or null. It fails unless all are known. */
-    final CompletableFuture<Map<String, V>> survey() {
+    final CompletableFuture<Map<Cell, Object>> survey() {
         return lookUp(world.keys).thenApply(lookups -> {
-            Map<String, V> values = new LinkedHashMap<>();
-            lookups.forEach((key, lookup) -> values.put(key, lookup.valueOrThrow()));
+            Map<Cell, Object> values = new LinkedHashMap<>();
+            lookups.forEach((key, lookup) -> values.put(cell(key), lookup.valueOrThrow()));
             return values;
         });
     }

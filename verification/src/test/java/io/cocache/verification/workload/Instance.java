@@ -18,8 +18,13 @@ import io.cocache.spec.SpecBuilder;
 import io.cocache.spec.StoreSpec;
 import io.cocache.spec.VersionedCacheSpec;
 import io.cocache.spec.VersionedStoreSpec;
+import io.cocache.verification.history.Cell;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** One life of one process: the production engine with the world's caches, and a client for each. */
 public final class Instance {
@@ -56,16 +61,21 @@ public final class Instance {
         return clients.stream().allMatch(client -> client.recorder.owesNothing());
     }
 
-    public boolean hearsMessages() {
-        return clients.stream().allMatch(client -> client.recorder.hearsMessages());
+    /** Why messages do not arrive; empty if they do. */
+    public Stream<String> channelProblems() {
+        return clients.stream().map(client -> client.recorder.channelProblem()).filter(Objects::nonNull);
     }
 
     /** What every key of every cache reads as. It fails if any read does. */
-    public CompletableFuture<List<?>> survey() {
-        List<CompletableFuture<?>> surveys =
-                clients.stream().<CompletableFuture<?>>map(Client::survey).toList();
-        return CompletableFuture.allOf(surveys.toArray(CompletableFuture<?>[]::new))
-                .thenApply(done -> surveys.stream().map(CompletableFuture::join).toList());
+    CompletableFuture<Map<Cell, Object>> survey() {
+        CompletableFuture<Map<Cell, Object>> all = CompletableFuture.completedFuture(new LinkedHashMap<>());
+        for (Client<?> client : clients) {
+            all = all.thenCombine(client.survey(), (found, more) -> {
+                found.putAll(more);
+                return found;
+            });
+        }
+        return all;
     }
 
     public CompletableFuture<Void> close() {

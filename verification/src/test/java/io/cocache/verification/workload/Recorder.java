@@ -78,8 +78,8 @@ final class Recorder {
         return !mayOwe.get();
     }
 
-    boolean hearsMessages() {
-        return meters.channelProblem() == null;
+    String channelProblem() {
+        return meters.channelProblem();
     }
 
     private void noteIfDrained() {

@@ -1,0 +1,71 @@
+package io.cocache.verification.chaos;
+
+import io.cocache.harness.ClusterNode;
+import io.cocache.harness.RedisCluster;
+import io.cocache.harness.RedisServer;
+import io.cocache.harness.SlotMove;
+import io.cocache.redis.RedisBackend;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Three primaries with a replica each, every node behind a proxy. */
+final class Cluster implements Servers {
+    private static final int SLOTS_PER_MOVE = 8;
+
+    private final RedisCluster cluster = RedisCluster.startProxied(1, DURABLE.toArray(String[]::new));
+
+    @Override
+    public RedisBackend.Builder connect() {
+        return RedisBackend.builder().cluster(cluster.uris().toArray(String[]::new));
+    }
+
+    @Override
+    public List<Fault> faults() {
+        List<Fault> faults = new ArrayList<>(Faults.ofServer(() -> anyPrimary().server()));
+        faults.addAll(Faults.ofLink(() -> anyPrimary().proxy()));
+        faults.add(Fault.on(this::anyPrimary, "slots moved", this::moveSlotsFrom));
+        faults.add(Fault.deposing(this::anyPrimary, "planned failover", cluster::failover));
+        faults.add(Fault.deposing(this::anyPrimary, "primary killed", old -> {
+            cluster.killPrimary(old);
+            old.server().restart();
+        }));
+        return faults;
+    }
+
+    /** Moves slots that are in use, and lingers before and after their keys have gone over. */
+    private void moveSlotsFrom(ClusterNode source) {
+        ClusterNode target = Faults.anyOf(cluster.primaries().stream()
+                .filter(node -> !node.equals(source))
+                .toList());
+        List<SlotMove> moves = source.server().texts("KEYS", "*").stream()
+                .limit(SLOTS_PER_MOVE)
+                .map(cluster::slotOf)
+                .distinct()
+                .map(slot -> cluster.beginMove(slot, target))
+                .toList();
+        Faults.last(0.5, 1);
+        moves.forEach(move -> move.moveKeys(1));
+        Faults.last(0.5, 1);
+        moves.forEach(SlotMove::finish);
+    }
+
+    private ClusterNode anyPrimary() {
+        return Faults.anyOf(cluster.primaries());
+    }
+
+    @Override
+    public List<RedisServer> all() {
+        return cluster.nodes().stream().map(ClusterNode::server).toList();
+    }
+
+    @Override
+    public List<RedisServer> awaitPrimaries() {
+        cluster.awaitHealthy();
+        return cluster.primaries().stream().map(ClusterNode::server).toList();
+    }
+
+    @Override
+    public void close() {
+        cluster.close();
+    }
+}
