@@ -1,0 +1,60 @@
+package io.cocache.benchmarks.jmh;
+
+import io.cocache.harness.RespConnection;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.openjdk.jmh.infra.BenchmarkParams;
+import org.openjdk.jmh.infra.IterationParams;
+import org.openjdk.jmh.profile.InternalProfiler;
+import org.openjdk.jmh.results.AggregationPolicy;
+import org.openjdk.jmh.results.IterationResult;
+import org.openjdk.jmh.results.Result;
+import org.openjdk.jmh.results.ScalarResult;
+
+/** Asks Redis what it did for each operation. Its statistics include the commands that scripts run. */
+public final class TrafficProfiler implements InternalProfiler {
+    public static final String COMMANDS = "redis.commands";
+    public static final String READS = "redis.reads";
+    public static final String KEYS_FOUND = "redis.keys.found";
+    public static final String VALUES_WRITTEN = "redis.values.written";
+
+    @Override
+    public String getDescription() {
+        return "Counts Redis commands per operation";
+    }
+
+    @Override
+    public void beforeIteration(BenchmarkParams benchmark, IterationParams iteration) {
+        try (RespConnection redis = RespConnection.open(Turns.port())) {
+            redis.call("CONFIG", "RESETSTAT");
+        }
+    }
+
+    @Override
+    public Collection<? extends Result<?>> afterIteration(
+            BenchmarkParams benchmark, IterationParams iteration, IterationResult result) {
+        try (RespConnection redis = RespConnection.open(Turns.port())) {
+            String info = Objects.requireNonNull(redis.text("INFO", "commandstats", "stats"));
+            double operations = (double) result.getMetadata().getAllOps();
+            return List.of(
+                    perOperation(COMMANDS, sum(info, "cmdstat_\\w+:calls=") / operations),
+                    perOperation(READS, sum(info, "cmdstat_h?m?get:calls=") / operations),
+                    perOperation(KEYS_FOUND, sum(info, "keyspace_hits:") / operations),
+                    perOperation(VALUES_WRITTEN, sum(info, "cmdstat_(?:set|psetex|hset):calls=") / operations));
+        }
+    }
+
+    private static double sum(String info, String before) {
+        return Pattern.compile(before + "(\\d+)")
+                .matcher(info)
+                .results()
+                .mapToDouble(match -> Double.parseDouble(match.group(1)))
+                .sum();
+    }
+
+    private static ScalarResult perOperation(String label, double count) {
+        return new ScalarResult(label, count, "#/op", AggregationPolicy.AVG);
+    }
+}

@@ -1,0 +1,73 @@
+package io.cocache.benchmarks.report;
+
+import static io.cocache.benchmarks.report.Section.GROWTH;
+import static io.cocache.benchmarks.report.Section.LOCAL;
+import static io.cocache.benchmarks.report.Section.MEMORY;
+import static io.cocache.benchmarks.report.Section.RACES;
+import static io.cocache.benchmarks.report.Section.REDIS;
+import static io.cocache.benchmarks.report.Section.SPRING;
+import static io.cocache.benchmarks.report.Section.WORKLOAD;
+
+/** What is measured, in the order of the report. */
+public enum Measure {
+    LOCAL_HIT(LOCAL, "`String` key", "ns"),
+    LOCAL_HIT_2_THREADS(LOCAL, "`String` key, 2 threads", "ns"),
+    LONG_KEY_HIT(LOCAL, "`Long` key", "ns"),
+    UUID_KEY_HIT(LOCAL, "`UUID` key", "ns"),
+    MANY_KEYS_HIT(LOCAL, "`String` key, ten times the keys", "ns"),
+
+    INTERFACE_HIT(SPRING, "Declared cache", "ns"),
+    COMPOSITE_KEY_HIT(SPRING, "Two-field key", "ns"),
+    CACHEABLE_HIT(SPRING, "`@Cacheable` method", "ns"),
+
+    REDIS_HIT(REDIS, "Redis hit, 1 thread", "µs"),
+    REDIS_HIT_32_THREADS(REDIS, "Redis hit, 32 threads", "ops/s"),
+    GET_ALL(REDIS, "`getAll` of 100", "µs"),
+    PUT_32_THREADS(REDIS, "`put`, 32 threads", "ops/s"),
+
+    THROUGHPUT(WORKLOAD, "Throughput", "ops/s"),
+    LATENCY_P50(WORKLOAD, "Latency, p50", "µs"),
+    LATENCY_P99(WORKLOAD, "Latency, p99", "µs"),
+    SOURCE_LOADS(WORKLOAD, "Source loads per 1,000 updates", ""),
+    LEFT_STALE(WORKLOAD, "Keys left stale", ""),
+
+    OVERTAKEN_LOAD(RACES, "Old value cached by a load that an invalidation overtook", "%"),
+    READ_RACING_PUT(RACES, "Left stale by a read racing a `put`", "%"),
+    STAMPEDE_LOADS(RACES, "Loads for 64 misses on 4 instances", ""),
+    STAMPEDE_TIME(RACES, "Until all 64 are served, with a 200 ms loader", "ms"),
+    COLD_MISS(RACES, "Round trips of a cold miss", ""),
+    PROPAGATION(RACES, "Write to last stale read elsewhere, p99", "µs"),
+    SILENT_LINK(RACES, "Stale behind a silent link, watched for 15 s", "s"),
+    REDIS_DOWN(RACES, "A read with Redis down, watched for 6 s", "ms"),
+
+    HEAP_PER_ENTRY(MEMORY, "Heap per local entry, without key and value", "B"),
+    REDIS_HEADER(MEMORY, "Header of a derived value in Redis", "B"),
+
+    KEYS_GROWTH(GROWTH, "Redis hit among 10,000 and 100,000 keys", "µs"),
+    BATCH_GROWTH(GROWTH, "`getAll` of 100 and of 1,000, per key", "µs"),
+    WRITE_BATCH_GROWTH(GROWTH, "`putAll` of 100 and of 1,000, per key", "µs"),
+    VALUE_GROWTH(GROWTH, "`put` and `get` of 100 KB and of 1 MB, per KB", "µs"),
+    CACHES_GROWTH(GROWTH, "`put` and `get` among 10 and 100 caches", "µs"),
+    UNCHANGED_GROWTH(GROWTH, "Unchanged `getIfChanged` of 1 KB and of 8 MB", "µs"),
+    ADD_GROWTH(GROWTH, "`add` and `remove` on 10 and 1,000,000 elements", "µs"),
+    CONTAINS_GROWTH(GROWTH, "`contains` on 10 and 1,000,000 elements", "µs"),
+    SIZE_GROWTH(GROWTH, "`size` on 10 and 1,000,000 elements", "µs");
+
+    final Section section;
+    final String title;
+    private final String unit;
+
+    Measure(Section section, String title, String unit) {
+        this.section = section;
+        this.title = title;
+        this.unit = unit;
+    }
+
+    public String unit() {
+        return unit;
+    }
+
+    public boolean isThroughput() {
+        return unit.equals("ops/s");
+    }
+}

@@ -1,0 +1,21 @@
+package io.cocache.benchmarks.report;
+
+/** A part of the report. */
+public enum Section {
+    LOCAL("Local hits", true),
+    SPRING("Local hits through Spring", true),
+    REDIS("Through Redis", true),
+    WORKLOAD("End-to-end workload", false),
+    RACES("Races and outages", false),
+    MEMORY("Memory", false),
+    GROWTH("Growth", false);
+
+    final String title;
+    /** Whether each measure has a table of its own, rather than a row in the section's. */
+    final boolean detailed;
+
+    Section(String title, boolean detailed) {
+        this.title = title;
+        this.detailed = detailed;
+    }
+}

@@ -1,0 +1,118 @@
+package io.cocache.benchmarks.report;
+
+import static io.cocache.benchmarks.report.Subjects.CAFFEINE;
+import static io.cocache.benchmarks.report.Subjects.CAFFEINE_MANAGER;
+import static io.cocache.benchmarks.report.Subjects.DIRECT;
+import static io.cocache.benchmarks.report.Subjects.EXPIRING_CAFFEINE;
+import static io.cocache.benchmarks.report.Subjects.INTERFACE;
+import static io.cocache.benchmarks.report.Subjects.KEY_ENCODER;
+import static io.cocache.benchmarks.report.Subjects.KEY_EXPRESSION;
+import static io.cocache.benchmarks.report.Subjects.LARGE;
+import static io.cocache.benchmarks.report.Subjects.SMALL;
+import static io.cocache.benchmarks.report.Subjects.STORE;
+import static io.cocache.benchmarks.report.Target.atLeast;
+import static io.cocache.benchmarks.report.Target.atMost;
+
+import io.cocache.benchmarks.contender.Contender;
+import io.cocache.benchmarks.report.Sample.Aspect;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.DoubleStream;
+
+/** What CoCache's speed is held to. */
+final class Targets {
+    static final String US = Contender.COCACHE.label();
+
+    private static final String RAW = Contender.LETTUCE.label();
+    private static final String JETCACHE = Contender.JETCACHE.label();
+    private static final String TIMES = "×";
+
+    static final List<Target> ALL = List.of(
+            within(1.25, "Local hit", Measure.LOCAL_HIT, US, CAFFEINE),
+            within(1.25, "Local hit, 2 threads", Measure.LOCAL_HIT_2_THREADS, US, CAFFEINE),
+            within(1.1, "`Store` hit", Measure.LOCAL_HIT, STORE, EXPIRING_CAFFEINE),
+            within(1.1, "`Store` hit, 2 threads", Measure.LOCAL_HIT_2_THREADS, STORE, EXPIRING_CAFFEINE),
+            within(1.6, "Local hit, `Long` key", Measure.LONG_KEY_HIT, US, CAFFEINE),
+            within(1.6, "Local hit, `UUID` key", Measure.UUID_KEY_HIT, US, CAFFEINE),
+            atMost(0, "B", "Allocation of the worst of these six", Targets::bytesOfLocalHits),
+            atLeast(5, TIMES, "Local hit of Redisson at its faster, against ours", Targets::fasterRedisson),
+            atLeast(5, TIMES, "Local hit of JetCache, against ours", ratio(Measure.LOCAL_HIT, JETCACHE, US)),
+            within(1.2, "Hit through an interface", Measure.INTERFACE_HIT, INTERFACE, DIRECT),
+            atMost(0, "B", "Its allocation", results -> bytes(results, Measure.INTERFACE_HIT, INTERFACE)),
+            within(1.5, "Hit with a `keyExpression`", Measure.COMPOSITE_KEY_HIT, KEY_EXPRESSION, KEY_ENCODER),
+            within(1.3, "`@Cacheable` hit", Measure.CACHEABLE_HIT, US, CAFFEINE_MANAGER),
+            within(1.1, "Redis hit, latency", Measure.REDIS_HIT, US, RAW),
+            atLeast(1, TIMES, "Redis hit, throughput, against " + RAW, ratio(Measure.REDIS_HIT_32_THREADS, US, RAW)),
+            within(1.5, "`getAll` of 100, time", Measure.GET_ALL, US, RAW),
+            atLeast(0.85, TIMES, "`put`, throughput, against " + RAW, ratio(Measure.PUT_32_THREADS, US, RAW)),
+            atMost(3, "", Measure.COLD_MISS.title, results -> results.median(Measure.COLD_MISS, US)),
+            atMost(1, "", Measure.STAMPEDE_LOADS.title, results -> results.highest(Measure.STAMPEDE_LOADS, US)),
+            atMost(220, "ms", Measure.STAMPEDE_TIME.title, results -> results.median(Measure.STAMPEDE_TIME, US)),
+            atMost(0, "µs", Measure.PROPAGATION.title + ", beyond JetCache's", excess(Measure.PROPAGATION, JETCACHE)),
+            atLeast(1.5, TIMES, "Workload throughput, against the best peer", Targets::leadInWorkload),
+            atMost(0, "", "Keys left stale by the workload", results -> results.highest(Measure.LEFT_STALE, US)),
+            atMost(64, "B", "Heap per local entry, beyond plain Caffeine", excess(Measure.HEAP_PER_ENTRY, CAFFEINE)),
+            atMost(24, "B", Measure.REDIS_HEADER.title, results -> results.median(Measure.REDIS_HEADER, US)),
+            atMost(1.5, TIMES, "Local hit among 10,000 and 100,000 keys", Targets::localGrowth),
+            growth(1.5, Measure.KEYS_GROWTH),
+            growth(1.5, Measure.BATCH_GROWTH),
+            growth(1.5, Measure.WRITE_BATCH_GROWTH),
+            growth(1.5, Measure.VALUE_GROWTH),
+            growth(1.5, Measure.CACHES_GROWTH),
+            growth(1.2, Measure.UNCHANGED_GROWTH),
+            growth(1.5, Measure.ADD_GROWTH),
+            growth(1.5, Measure.CONTAINS_GROWTH),
+            growth(1.5, Measure.SIZE_GROWTH));
+
+    private Targets() {}
+
+    private static Target within(double bound, String what, Measure measure, String subject, String base) {
+        return atMost(bound, TIMES, what + ", against " + base, ratio(measure, subject, base));
+    }
+
+    private static Target growth(double bound, Measure measure) {
+        return atMost(bound, TIMES, measure.title, ratio(measure, LARGE, SMALL));
+    }
+
+    private static ToDoubleFunction<Results> ratio(Measure measure, String subject, String base) {
+        return results -> results.ratio(measure, subject, base);
+    }
+
+    private static ToDoubleFunction<Results> excess(Measure measure, String base) {
+        return results -> results.median(measure, US) - results.median(measure, base);
+    }
+
+    /** In whole bytes: the count covers all threads, so heartbeats and JMH itself add a small fraction of one. */
+    private static double bytes(Results results, Measure measure, String subject) {
+        return Math.rint(results.median(measure, subject, Aspect.BYTES));
+    }
+
+    private static double bytesOfLocalHits(Results results) {
+        return DoubleStream.of(
+                        bytes(results, Measure.LOCAL_HIT, US),
+                        bytes(results, Measure.LOCAL_HIT, STORE),
+                        bytes(results, Measure.LOCAL_HIT_2_THREADS, US),
+                        bytes(results, Measure.LOCAL_HIT_2_THREADS, STORE),
+                        bytes(results, Measure.LONG_KEY_HIT, US),
+                        bytes(results, Measure.UUID_KEY_HIT, US))
+                .reduce(0, Math::max);
+    }
+
+    private static double fasterRedisson(Results results) {
+        return Math.min(
+                results.ratio(Measure.LOCAL_HIT, Contender.REDISSON.label(), US),
+                results.ratio(Measure.LOCAL_HIT, Contender.REDISSON_OBJECT_KEYS.label(), US));
+    }
+
+    private static double leadInWorkload(Results results) {
+        return results.subjects(Measure.THROUGHPUT).stream()
+                .filter(subject -> !subject.equals(US))
+                .mapToDouble(peer -> results.ratio(Measure.THROUGHPUT, US, peer))
+                .min()
+                .orElse(Double.NaN);
+    }
+
+    private static double localGrowth(Results results) {
+        return results.median(Measure.MANY_KEYS_HIT, US) / results.median(Measure.LOCAL_HIT, US);
+    }
+}

@@ -1,0 +1,39 @@
+package io.cocache.benchmarks.scenario;
+
+import io.cocache.benchmarks.Effort;
+import io.cocache.benchmarks.contender.Contender;
+import io.cocache.benchmarks.jmh.Turns;
+import io.cocache.harness.RedisServer;
+
+/** The scenarios, and the entry point of a fork that plays one and prints its samples. */
+public enum Scenario {
+    WORKLOAD,
+    RACES,
+    OUTAGE,
+    MEMORY,
+    GROWTH;
+
+    /** Takes the names of a scenario, a contender and an effort. It exits, since some peers' threads never end. */
+    @SuppressWarnings("CatchAndPrintStackTrace")
+    public static void main(String[] arguments) {
+        try {
+            Stage stage = new Stage(
+                    Contender.valueOf(arguments[1]), Effort.valueOf(arguments[2]), RedisServer.start(), new Turns());
+            valueOf(arguments[0]).play(stage);
+            System.exit(0);
+        } catch (RuntimeException | Error e) {
+            e.printStackTrace();
+            System.exit(1);
+        }
+    }
+
+    private void play(Stage stage) {
+        switch (this) {
+            case WORKLOAD -> Workload.play(stage);
+            case RACES -> Races.play(stage);
+            case OUTAGE -> Outage.play(stage);
+            case MEMORY -> Footprint.play(stage);
+            case GROWTH -> Growth.play(stage);
+        }
+    }
+}
