@@ -120,6 +120,14 @@ public final class Call<K> {
         return on instanceof Caller caller && caller.isInterrupted();
     }
 
+    /** Whether an interrupt of the calling thread explains the failure. A loader that wraps one has cleared the flag. */
+    boolean wasInterruptedBefore(Throwable failure) {
+        return isInterrupted()
+                || (isBlocking()
+                        && source instanceof Source.Blocking
+                        && failure.getCause() instanceof InterruptedException);
+    }
+
     /** Whether its transaction has changed the key's source, and so must read neither level. */
     public boolean hasInvalidated(Key<K> key) {
         return transaction != null && transaction.hasInvalidated(cache.text(), key.encoded());

@@ -103,7 +103,8 @@ public final class LoadPath<K, V> {
             if (failure != null) {
                 List<Miss<K, V>> open = misses.stream().filter(Miss::isOpen).toList();
                 parts.remote().release(Miss.releases(open));
-                Answer<V> failed = new Answer.Failed<>(Futures.unwrap(failure), call.isInterrupted());
+                Throwable thrown = Futures.unwrap(failure);
+                Answer<V> failed = new Answer.Failed<>(thrown, call.wasInterruptedBefore(thrown));
                 open.forEach(miss -> parts.local().land(miss.flight, failed));
             }
         });

@@ -305,6 +305,29 @@ class LoaderTest extends Behaviour {
     }
 
     @Test
+    void aLoaderThatWrapsItsInterruptDoesNotFailAFollower() {
+        Cache<String, String> cache = a.cache(key -> {
+            try {
+                return source.load(key);
+            } catch (InterruptedException e) {
+                throw new IllegalStateException(e); // and the flag stays cleared
+            }
+        });
+        source.set("k", "v");
+        Gate load = source.pauseNext();
+        Running<String> leader = start(() -> cache.get("k"));
+        load.awaitReached();
+        Running<String> follower = startAndAwaitBlocked(() -> cache.get("k"));
+
+        leader.interrupt();
+        assertThat(leader.failure())
+                .isInstanceOf(setup.async() ? CancellationException.class : IllegalStateException.class);
+        load.open();
+
+        assertThat(follower.result()).isEqualTo("v");
+    }
+
+    @Test
     void givingUpAsAFollowerDoesNotFailTheLeader() {
         Cache<String, String> cache = a.cache(source);
         source.set("k", "v");
