@@ -103,18 +103,6 @@ class CacheTest extends Behaviour {
     }
 
     @Test
-    void emptyBatchesSendNothing() {
-        Cache<String, String> cache = a.cache(source);
-
-        assertThat(cache.getAll(List.of())).isEmpty();
-        assertThat(cache.lookupAll(List.of())).isEmpty();
-        cache.putAll(Map.of());
-        cache.invalidateAll(List.of());
-
-        assertThat(a.wire.drainOps()).isEmpty();
-    }
-
-    @Test
     void anAsynchronousLoaderServesBothViews() {
         Cache<String, String> cache = a.create(
                 Specs.asyncCache(key -> CompletableFuture.supplyAsync(() -> key.equals("none") ? null : key + "!")));

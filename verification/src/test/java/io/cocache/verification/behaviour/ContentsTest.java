@@ -23,6 +23,7 @@ import io.cocache.VersionedStore;
 import io.cocache.internal.format.Header;
 import io.cocache.internal.format.Kind;
 import io.cocache.verification.behaviour.fixture.Behaviour;
+import io.cocache.verification.behaviour.fixture.Instance;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -72,16 +73,38 @@ class ContentsTest extends Behaviour {
         assertThat(wrong).isEmpty();
     }
 
+    /** Redis reads a batch with other commands than a single key, and those cannot tell a hash from no key. */
+    @Test
+    void aBatchMakesTheSameOfEveryContentAsSingleReads() {
+        defineContents();
+        contents.forEach((key, plant) -> plant.accept(key));
+
+        for (Function<Instance, ReadableCache<String, ?>> type : List.<Function<Instance, ReadableCache<String, ?>>>of(
+                Instance::external, Instance::store, Instance::versionedStore, Instance::setStore)) {
+            ReadableCache<String, ?> single = type.apply(newInstance());
+            Map<String, ? extends Lookup<?>> batch = type.apply(newInstance()).lookupAll(contents.keySet());
+
+            for (String key : contents.keySet()) {
+                assertThat(outcomeOf(batch.get(key)::valueOrThrow))
+                        .as(key)
+                        .isEqualTo(outcomeOf(single.lookup(key)::valueOrThrow));
+            }
+        }
+    }
+
+    private static String outcomeOf(Supplier<?> operation) {
+        try {
+            return describe(operation.get());
+        } catch (RuntimeException e) {
+            return describe(e);
+        }
+    }
+
     private Cell run(String operation, String content, boolean expectSame) {
         String key = operation + "/" + content;
         contents.get(content).accept(key);
         String before = server.dump(key) + server.lifetime(key);
-        String outcome;
-        try {
-            outcome = describe(operations.get(operation).apply(key));
-        } catch (RuntimeException e) {
-            outcome = describe(e);
-        }
+        String outcome = outcomeOf(() -> operations.get(operation).apply(key));
         if (expectSame && content.matches("evicted|undecodable-versioned")) {
             awaitIdle(); // a load that cannot fill gives its lease back in the background
         }

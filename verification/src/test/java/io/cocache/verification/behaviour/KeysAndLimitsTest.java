@@ -3,6 +3,7 @@ package io.cocache.verification.behaviour;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
@@ -18,11 +19,14 @@ import io.cocache.verification.behaviour.fixture.Specs;
 import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.BiConsumer;
@@ -121,6 +125,7 @@ class KeysAndLimitsTest extends Behaviour {
         return () -> Operations.call(cache, operation, arguments);
     }
 
+    /** Also asserts that the checks sent nothing. */
     private void forEveryOperation(BiConsumer<ReadableCache<?, ?>, Method> check) {
         List<Instance> instances = Stream.generate(this::newInstance).limit(5).toList();
         List<ReadableCache<?, ?>> caches = List.of(
@@ -136,6 +141,29 @@ class KeysAndLimitsTest extends Behaviour {
                     .forEach(operation -> check.accept(cache, operation));
         }
         assertThat(instances).flatMap(instance -> instance.wire.drainOps()).isEmpty();
+    }
+
+    @Test
+    void everyBatchMayBeEmpty() {
+        Set<String> batches = new HashSet<>();
+
+        forEveryOperation((cache, operation) -> {
+            Class<?>[] types = operation.getParameterTypes();
+            for (int i = 0; i < types.length; i++) {
+                if (types[i] == Map.class || types[i] == Collection.class) {
+                    assertThatCode(with(cache, operation, i, types[i] == Map.class ? Map.of() : List.of()))
+                            .as("%s", operation)
+                            .doesNotThrowAnyException();
+                    batches.add(operation.getName());
+                }
+            }
+            assertThat(cache.getAll(List.of())).isEmpty();
+            assertThat(cache.lookupAll(List.of())).isEmpty();
+        });
+
+        assertThat(batches)
+                .containsOnly("getAll", "lookupAll", "putAll", "invalidateAll", "deleteAll", "add", "remove");
+        assertThat(source.loads()).isZero();
     }
 
     @Test

@@ -26,6 +26,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -216,6 +218,37 @@ class LifecycleTest extends Behaviour {
         request.open();
 
         assertThat(closing.result()).isEqualTo("nothing");
+    }
+
+    @Test
+    void closingWaitsUntilAStoresWriteHasItsOutcome() {
+        Store<String, String> store = a.store();
+        Gate reply = a.wire.holdNextReply(Op.WRITE);
+        CompletableFuture<Void> write = store.async().put("k", "v");
+        reply.awaitReached();
+
+        Running<Object> closing = startAndAwaitBlocked(Executors.callable(a::close));
+
+        assertThat(closing.isDone()).isFalse();
+        reply.open();
+        closing.result();
+        Running.await(write);
+        assertThat(server.describe("k")).isEqualTo("stored value v");
+    }
+
+    @Test
+    void anInvalidationThatFailsWhileClosingStillGetsItsLastTry() {
+        Cache<String, String> cache = a.external();
+        cache.put("k", "v");
+        Gate failure = a.wire.holdAndRefuseNext(Op.WRITE);
+        cache.async().invalidate("k");
+        Running<Object> closing = startAndAwaitBlocked(Executors.callable(a::close));
+
+        failure.open();
+        closing.result();
+
+        assertThat(server.describe("k")).isEqualTo("nothing");
+        assertThat(logs.linesWith("undelivered")).isEmpty();
     }
 
     @Test

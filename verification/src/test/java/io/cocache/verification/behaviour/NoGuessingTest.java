@@ -20,12 +20,14 @@ import io.cocache.spec.ReadFailureMode;
 import io.cocache.spec.UnknownReadMode;
 import io.cocache.verification.behaviour.fixture.Behaviour;
 import io.cocache.verification.behaviour.fixture.Gate;
+import io.cocache.verification.behaviour.fixture.Instance;
 import io.cocache.verification.behaviour.fixture.Op;
 import io.cocache.verification.behaviour.fixture.Running;
 import io.cocache.verification.behaviour.fixture.Specs;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -173,6 +175,31 @@ class NoGuessingTest extends Behaviour {
         assertThatThrownBy(read.result()::valueOrThrow).hasMessageContaining("read-timeout");
         reply.open();
         assertThat(a.admin().state("k").local().holds()).isEqualTo(KeyState.Holds.NOTHING);
+    }
+
+    @Test
+    void readTimeoutBoundsEveryKindOfRead() {
+        Store<String, String> store = a.create(Specs.store().updatePolicy(policy -> policy.readTimeout(ofMillis(100))));
+        SetStore<String, String> sets =
+                b.create(Specs.setStore().updatePolicy(policy -> policy.readTimeout(ofMillis(100))));
+
+        assertTimesOut(a, Op.READ, () -> store.getAll(keys(5)));
+        assertTimesOut(a, Op.READ, () -> store.getIfChanged("k", null));
+        assertTimesOut(a, Op.QUERY, () -> store.getIfChanged("k", digestOf("v")));
+        assertTimesOut(a, Op.READ, () -> store.take("k"));
+        assertTimesOut(b, Op.READ, () -> sets.get("k"));
+        assertTimesOut(b, Op.QUERY, () -> sets.contains("k", "x"));
+        assertTimesOut(b, Op.QUERY, () -> sets.size("k"));
+    }
+
+    private void assertTimesOut(Instance instance, Op op, Callable<?> read) {
+        instance.wire.holdNextRequest(op);
+        Running<?> running = start(read);
+        awaitTimerIn(ofMillis(100));
+
+        advance(ofMillis(100));
+
+        assertThat(running.failure()).isInstanceOf(CacheReadException.class).hasMessageContaining("read-timeout");
     }
 
     @Test

@@ -15,10 +15,13 @@ import io.cocache.verification.behaviour.fixture.Gate;
 import io.cocache.verification.behaviour.fixture.Instance;
 import io.cocache.verification.behaviour.fixture.Op;
 import io.cocache.verification.behaviour.fixture.Running;
+import io.cocache.verification.behaviour.fixture.Specs;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
 /** P4: concurrent misses cause one load in the fleet, by way of the lease. */
@@ -93,6 +96,29 @@ class OneLoadTest extends Behaviour {
         load.open();
 
         assertThat(List.of(first.result(), second.result())).containsOnly("v");
+        assertThat(source.loads()).isEqualTo(1);
+    }
+
+    /** The key filter runs between the local miss and the start of the flight, so it can hold a caller there. */
+    @Test
+    void aMissThatALoadOvertakesWhileRedisIsDownUsesThatLoad() {
+        AtomicBoolean first = new AtomicBoolean(true);
+        CompletableFuture<Void> loaded = new CompletableFuture<>();
+        Cache<String, String> cache = a.create(Specs.cache(source).keyFilter(key -> {
+            if (first.getAndSet(false)) {
+                Running.await(loaded);
+            }
+            return false;
+        }));
+        source.set("k", "v");
+        a.wire.refuseRequests();
+        Running<String> late = start(() -> cache.get("k"));
+        Await.until("the first caller to miss", () -> !first.get());
+
+        cache.get("k");
+        loaded.complete(null);
+
+        assertThat(late.result()).isEqualTo("v");
         assertThat(source.loads()).isEqualTo(1);
     }
 

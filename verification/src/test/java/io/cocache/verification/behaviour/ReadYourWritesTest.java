@@ -3,6 +3,7 @@ package io.cocache.verification.behaviour;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cocache.Cache;
+import io.cocache.ConditionalPut;
 import io.cocache.SetStore;
 import io.cocache.Store;
 import io.cocache.VersionedStore;
@@ -157,6 +158,24 @@ class ReadYourWritesTest extends Behaviour {
         assertThat(outcomeUnknownOf(() -> store.put("k", "v2"))).isTrue();
 
         assertThat(store.get("k")).isEqualTo("v2");
+    }
+
+    @Test
+    void aWriteThatChangedNothingDropsTheCopyThatItProvedOld() {
+        Store<String, String> store = a.store();
+        Store<String, String> other = b.store();
+        a.wire.holdMessages();
+        other.putAll(Map.of("conflict", "v1", "taken", "v1"));
+        store.getAll(List.of("conflict", "taken"));
+        other.put("conflict", "v2");
+        other.take("taken");
+
+        assertThat(store.putIfMatch("conflict", digestOf("v1"), "v3"))
+                .isEqualTo(new ConditionalPut.Conflict(digestOf("v2")));
+        assertThat(store.take("taken")).isNull();
+
+        assertThat(store.get("conflict")).isEqualTo("v2");
+        assertThat(store.get("taken")).isNull();
     }
 
     @Test

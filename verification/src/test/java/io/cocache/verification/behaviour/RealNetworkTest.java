@@ -3,6 +3,7 @@ package io.cocache.verification.behaviour;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import io.cocache.Cache;
 import io.cocache.CacheWriteException;
 import io.cocache.ConditionalGet;
 import io.cocache.SetStore;
@@ -12,9 +13,11 @@ import io.cocache.harness.FaultProxy;
 import io.cocache.harness.RedisServer;
 import io.cocache.redis.RedisBackend;
 import io.cocache.runtime.CacheRuntime;
+import io.cocache.spec.CacheSpec;
 import io.cocache.spec.StoreSpec;
 import io.cocache.verification.behaviour.fixture.Specs;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -47,6 +50,36 @@ class RealNetworkTest {
             Await.untilAsserted(() -> store.put("probe", "back"));
             assertThat(store.take("probe")).isEqualTo("back");
             assertThat(other.take("session")).isEqualTo("new");
+        }
+    }
+
+    @Test
+    void aCacheStartsWhileRedisIsDownAndDeliversItsInvalidationsOnceItIsUp() {
+        AtomicReference<String> row = new AtomicReference<>("v1");
+        CacheSpec<String, String> spec =
+                Specs.cache(key -> row.get()).keyPrefix("late-start:").build();
+        try (FaultProxy proxy = FaultProxy.to(RedisServer.shared());
+                RedisBackend direct = backend(RedisServer.shared().uri());
+                CacheRuntime b = CacheRuntime.builder().backend(direct).build()) {
+            Cache<String, String> other = b.create(spec);
+            assertThat(other.get("k")).isEqualTo("v1");
+            proxy.down();
+
+            try (RedisBackend cutOff = backend(proxy.uri());
+                    CacheRuntime a = CacheRuntime.builder().backend(cutOff).build()) {
+                Cache<String, String> cache = a.create(spec);
+                row.set("v2");
+                cache.invalidate("k");
+                assertThat(cache.get("k")).isEqualTo("v2");
+                assertThat(other.get("k")).isEqualTo("v1");
+
+                proxy.restore();
+
+                Await.untilAsserted(() -> assertThat(other.get("k")).isEqualTo("v2"));
+                row.set("v3");
+                other.invalidate("k");
+                Await.untilAsserted(() -> assertThat(cache.get("k")).isEqualTo("v3"));
+            }
         }
     }
 

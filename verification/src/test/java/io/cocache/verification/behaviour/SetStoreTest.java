@@ -92,6 +92,16 @@ class SetStoreTest extends Behaviour {
     }
 
     @Test
+    void aKeyFilterAnswersEveryReadWithoutRedis() {
+        SetStore<String, String> sets = a.create(Specs.setStore().keyFilter(key -> true));
+
+        assertThat(sets.get("k")).isEmpty();
+        assertThat(sets.contains("k", "x")).isFalse();
+        assertThat(sets.size("k")).isZero();
+        assertThat(a.wire.drainOps()).isEmpty();
+    }
+
+    @Test
     void eachAddOrRemoveRestartsAFiniteLifetime() {
         SetStore<String, String> sets = a.create(
                 Specs.setStore().updatePolicy(policy -> policy.ttl(ofHours(2)).ttlJitter(Duration.ZERO)));

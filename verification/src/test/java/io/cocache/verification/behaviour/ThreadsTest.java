@@ -3,10 +3,13 @@ package io.cocache.verification.behaviour;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cocache.Cache;
+import io.cocache.Store;
 import io.cocache.harness.Await;
 import io.cocache.runtime.CacheRuntime;
 import io.cocache.spec.CacheSpec;
 import io.cocache.verification.behaviour.fixture.Behaviour;
+import io.cocache.verification.behaviour.fixture.Gate;
+import io.cocache.verification.behaviour.fixture.Op;
 import io.cocache.verification.behaviour.fixture.Running;
 import io.cocache.verification.behaviour.fixture.Specs;
 import java.lang.management.ManagementFactory;
@@ -21,7 +24,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
-/** Loaders hold no lock of ours, so they neither wait for each other nor pin a virtual thread's carrier. */
+/** No loader holds a lock of ours or pins a virtual thread's carrier, and no call starves the executor. */
 class ThreadsTest extends Behaviour {
     private static final int LOADERS = 100;
 
@@ -67,6 +70,29 @@ class ThreadsTest extends Behaviour {
         return Arrays.toString(ManagementFactory.getThreadMXBean()
                 .getThreadInfo(self, true, false)[0]
                 .getLockedMonitors());
+    }
+
+    /** The blocked thread might be the executor's only one, which the asynchronous read needs for its next step. */
+    @Test
+    void aBlockingReadWithoutASourceDoesNotWaitForAnAsynchronousOne() {
+        Store<String, String> store =
+                a.runtime.create(Specs.store().keyPrefix(server.keyPrefix()).build());
+        b.store().put("k", "v");
+        a.wire.drainOps();
+        Gate reply = a.wire.holdNextReply(Op.READ);
+        CompletableFuture<String> leader = store.async().get("k");
+        reply.awaitReached();
+        CompletableFuture<String> follower = store.async().get("k");
+
+        Running<String> blocking = startAndAwaitBlocked(() -> store.get("k"));
+
+        assertThat(blocking.result()).isEqualTo("v");
+        assertThat(leader).isNotDone();
+        reply.open();
+        assertThat(List.of(leader, follower)).map(Running::await).containsExactly("v", "v");
+        assertThat(a.wire.drainOps())
+                .as("the asynchronous reads share one request")
+                .containsExactly(Op.READ, Op.READ);
     }
 
     @Test
