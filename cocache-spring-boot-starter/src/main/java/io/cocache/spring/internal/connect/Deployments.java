@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.cocache.internal.DeclarationException;
 import io.cocache.redis.internal.Deployment;
 import io.lettuce.core.ClientOptions;
+import io.lettuce.core.RedisCredentials;
+import io.lettuce.core.RedisCredentialsProvider;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SocketOptions;
 import java.time.Duration;
@@ -71,8 +73,9 @@ final class Deployments {
                 .withSentinelMasterId(requireNonNull(group.getMaster()).getName())
                 .withDatabase(group.getDatabase());
         for (RedisNode node : group.getSentinels()) {
-            primary.withSentinel(at(node).withAuthentication(credentials.createSentinelCredentialsProvider(group))
-                    .build());
+            primary.withSentinel(
+                    at(node).withAuthentication(withoutEmptyUser(credentials.createSentinelCredentialsProvider(group)))
+                            .build());
         }
         return finish(primary, group);
     }
@@ -84,9 +87,16 @@ final class Deployments {
     /** TLS is set last, because the builder applies it to the sentinels that it has so far. */
     private RedisURI finish(RedisURI.Builder uri, RedisConfiguration login) {
         client.getClientName().ifPresent(uri::withClientName);
-        return uri.withAuthentication(credentials.createCredentialsProvider(login))
+        return uri.withAuthentication(withoutEmptyUser(requireNonNull(credentials.createCredentialsProvider(login))))
                 .withSsl(client.isUseSsl())
                 .withVerifyPeer(client.getVerifyMode())
                 .build();
+    }
+
+    /** Boot reads {@code redis://:password@host} as the user "", which Lettuce refuses to send in RESP2. */
+    private static RedisCredentialsProvider withoutEmptyUser(RedisCredentialsProvider provider) {
+        return () -> provider.resolveCredentials()
+                .map(login ->
+                        "".equals(login.getUsername()) ? RedisCredentials.just(null, login.getPassword()) : login);
     }
 }
