@@ -2,6 +2,7 @@ package io.cocache.internal.engine;
 
 import io.cocache.ReadableCache;
 import io.cocache.internal.channel.Follower;
+import io.cocache.internal.format.Space;
 import io.cocache.internal.key.EncodedKeys;
 import io.cocache.internal.operation.VersionedWrites;
 import io.cocache.internal.parts.Parts;
@@ -32,11 +33,15 @@ public final class Managed {
         this.parts = assembled.reading().parts();
         this.report = definition.report();
         this.follower = new Follower(parts, assembled.reading().invalidations(), onSubscribed);
-        this.subscription = port.subscribe(Assembly.spaceOf(definition), follower);
+        this.subscription = port.subscribe(space(), follower);
     }
 
     public Definition<?, ?> definition() {
         return definition;
+    }
+
+    public Space space() {
+        return Assembly.spaceOf(definition);
     }
 
     public ReadableCache<?, ?> cache() {

@@ -1,0 +1,44 @@
+package io.cocache.spring.internal.actuator;
+
+import io.cocache.internal.engine.Engine;
+import io.cocache.internal.engine.Managed;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+
+/** Down while any cache's invalidations are not known to arrive. It reads what the heartbeat found, and never waits. */
+final class ChannelHealth implements HealthIndicator {
+    private final Engine engine;
+
+    ChannelHealth(Engine engine) {
+        this.engine = engine;
+    }
+
+    @Override
+    public Health health() {
+        List<Managed> caches = engine.caches();
+        Map<String, String> problems = new TreeMap<>();
+        long lagNanos = 0;
+        long pending = 0;
+        for (Managed cache : caches) {
+            String problem = cache.channelProblem();
+            if (problem != null) {
+                problems.put(cache.definition().name(), problem);
+            }
+            lagNanos = Math.max(lagNanos, cache.channelLagNanos());
+            pending += cache.pendingInvalidations();
+        }
+        Health.Builder health = problems.isEmpty() ? Health.up() : Health.down().withDetail("problems", problems);
+        List<String> findings = engine.evictionFindings();
+        if (!findings.isEmpty()) {
+            health.withDetail("evictionFindings", findings);
+        }
+        return health.withDetail("caches", caches.size())
+                .withDetail("channelLagMillis", TimeUnit.NANOSECONDS.toMillis(lagNanos))
+                .withDetail("pendingInvalidations", pending)
+                .build();
+    }
+}

@@ -1,0 +1,5 @@
+/** Micrometer meters for each cache, and an observation for each load. */
+@NullMarked
+package io.cocache.spring.internal.metrics;
+
+import org.jspecify.annotations.NullMarked;
