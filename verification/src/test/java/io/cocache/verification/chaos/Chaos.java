@@ -23,6 +23,7 @@ public final class Chaos {
         Goal goal = new Goal(
                 Long.parseLong(arguments[0]),
                 Integer.parseInt(arguments[1]),
+                kind -> true,
                 CALLS_PER_SECOND,
                 Duration.ofMinutes(Long.parseLong(arguments[2])));
         List<Report> reports = Stream.of(arguments)

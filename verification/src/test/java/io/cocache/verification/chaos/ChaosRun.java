@@ -27,6 +27,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** One run on one topology: traffic under one fault after another, then calm, then the verdict. */
 final class ChaosRun implements AutoCloseable {
@@ -37,8 +38,8 @@ final class ChaosRun implements AutoCloseable {
     private static final int WRITE_PERCENT = 8;
     private static final int BAD_LOAD_PERCENT = 2;
 
-    /** A run goes on until it has had so many operations and faults and every kind of fault, or its time is up. */
-    record Goal(long operations, int faults, int callsPerSecond, Duration timeLimit) {}
+    /** A run goes on until it has had so many operations and faults and each of the kinds, or its time is up. */
+    record Goal(long operations, int faults, Predicate<String> kinds, int callsPerSecond, Duration timeLimit) {}
 
     /**
      * What a run did and found.
@@ -127,6 +128,7 @@ final class ChaosRun implements AutoCloseable {
 
     private boolean storm(Goal goal, Traffic traffic, Failovers failovers, Consumer<String> progress) {
         List<Fault> deck = new ArrayList<>(servers.faults());
+        deck.removeIf(fault -> !goal.kinds().test(fault.name()));
         while (faults.size() < Math.max(goal.faults(), deck.size()) || traffic.ended() < goal.operations()) {
             if (seconds() >= goal.timeLimit().toSeconds()) {
                 return false;

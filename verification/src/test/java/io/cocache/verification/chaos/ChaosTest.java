@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Every kind of fault once on each topology. The runs mostly wait, so they go side by side. */
 @ExtendWith(Quiet.class)
 class ChaosTest {
-    private static final Goal SHORT = new Goal(5_000, 0, 1_000, Duration.ofMinutes(5));
+    private static final Goal SHORT = new Goal(5_000, 0, kind -> true, 1_000, Duration.ofMinutes(5));
     private static final Map<Topology, CompletableFuture<Report>> runs = new EnumMap<>(Topology.class);
 
     static List<Topology> topologies() {

@@ -11,6 +11,7 @@ import static io.cocache.verification.history.Promise.P8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cocache.verification.history.Promise;
+import io.cocache.verification.mutants.Mutation;
 import io.cocache.verification.workload.Quiet;
 import java.util.OptionalLong;
 import java.util.function.Function;
@@ -61,13 +62,9 @@ class SafeguardsTest {
 
     @ParameterizedTest
     @EnumSource
-    @SuppressWarnings("unchecked")
     void removingItIsCaught(Safeguard safeguard) throws ReflectiveOperationException {
         Mutation mutation = new Mutation(safeguard.className, safeguard.caller, safeguard.callee, safeguard.result);
-        Function<String, OptionalLong> search = (Function<String, OptionalLong>) new MutantLoader(mutation)
-                .loadClass(Search.class.getName())
-                .getConstructor()
-                .newInstance();
+        Function<String, OptionalLong> search = mutation.instantiate(Search.class);
 
         OptionalLong seed = search.apply(safeguard.promise.name());
 

@@ -1,4 +1,4 @@
-package io.cocache.verification.simulation;
+package io.cocache.verification.mutants;
 
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.objectweb.asm.ClassReader;
@@ -14,7 +14,16 @@ import org.objectweb.asm.Type;
  * @param caller the method to edit, lambdas included, or null for every method of the class
  * @param result a {@code Boolean} or {@code Long}, or null for no result and for a null one
  */
-record Mutation(String className, String caller, String callee, Object result) {
+public record Mutation(String className, String caller, String callee, Object result) {
+    /** Makes an object that runs on the mutated code. Only the JDK's types are shared with it, so {@code T} must be one. */
+    @SuppressWarnings("unchecked")
+    public <T> T instantiate(Class<? extends T> type) throws ReflectiveOperationException {
+        return (T) new MutantLoader(this)
+                .loadClass(type.getName())
+                .getConstructor()
+                .newInstance();
+    }
+
     byte[] applyTo(byte[] original) {
         AtomicBoolean found = new AtomicBoolean();
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);

@@ -1,9 +1,9 @@
-package io.cocache.verification.simulation;
+package io.cocache.verification.mutants;
 
 import java.io.IOException;
 import java.io.InputStream;
 
-/** Loads a second copy of CoCache and the simulation, with one class mutated. */
+/** Loads a second copy of CoCache and its tests, with one class mutated. */
 final class MutantLoader extends ClassLoader {
     private final Mutation mutation;
 
