@@ -1,13 +1,13 @@
 package io.cocache.spring.internal.cache;
 
+import io.cocache.spring.internal.declare.Generics;
 import java.lang.reflect.Method;
-import java.lang.reflect.Type;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
-import org.springframework.core.GenericTypeResolver;
 import org.springframework.core.KotlinDetector;
-import org.springframework.core.MethodParameter;
 import org.springframework.core.ReactiveAdapter;
 import org.springframework.core.ReactiveAdapterRegistry;
 import org.springframework.core.ResolvableType;
@@ -16,42 +16,38 @@ import org.springframework.util.ClassUtils;
 /**
  * What a cached method returns, taken apart.
  *
- * @param value the type that is stored
+ * @param value the type that is stored; null if the signature does not say enough to decode one
  * @param async whether the result comes later, so that no cache call for it may block
  * @param asyncOptional whether what comes later is an {@code Optional}, which Spring does not unwrap by itself
  */
-record ResultShape(Method method, ResolvableType value, boolean async, boolean asyncOptional) {
+record ResultShape(Method method, @Nullable ResolvableType value, boolean async, boolean asyncOptional) {
     static ResultShape of(Method called, Class<?> targetClass) {
         Method method = AopUtils.getMostSpecificMethod(called, targetClass);
-        Type declared = new MethodParameter(method, -1).getGenericParameterType();
-        ResolvableType type = ResolvableType.forType(GenericTypeResolver.resolveType(declared, targetClass));
+        ResolvableType type = ResolvableType.forMethodReturnType(method, targetClass);
         boolean async = KotlinDetector.isSuspendingFunction(method);
         ReactiveAdapter adapter = ReactiveAdapterRegistry.getSharedInstance().getAdapter(type.toClass());
         if (adapter != null) {
             async = true;
-            ResolvableType element = type.as(adapter.getReactiveType()).getGeneric();
-            type = adapter.isMultiValue() ? ResolvableType.forClassWithGenerics(List.class, element) : element;
+            type = type.as(adapter.getReactiveType()).getGeneric();
         }
-        boolean optional = type.toClass() == Optional.class;
-        type = optional ? type.getGeneric() : type;
-        if (type.toClass().isPrimitive() && type.toClass() != void.class) {
-            type = ResolvableType.forClass(ClassUtils.resolvePrimitiveIfNecessary(type.toClass()));
+        boolean many = adapter != null && adapter.isMultiValue();
+        boolean optional = !many && type.toClass() == Optional.class;
+        ResolvableType value = stated(optional ? type.getGeneric() : type);
+        if (many && value != null) {
+            value = ResolvableType.forClassWithGenerics(List.class, value);
         }
-        return new ResultShape(method, type, async, async && optional);
+        return new ResultShape(method, value, async, async && optional);
     }
 
-    /** Whether the signature says enough to decode a value. */
-    boolean tellsItsType() {
-        Class<?> raw = value.toClass();
-        return raw != Object.class && !ClassUtils.isVoidType(raw) && !hasOpenGenerics(value);
-    }
-
-    private static boolean hasOpenGenerics(ResolvableType type) {
-        for (ResolvableType generic : type.getGenerics()) {
-            if (generic.resolve() == null) {
-                return true;
-            }
+    private static @Nullable ResolvableType stated(ResolvableType type) {
+        Class<?> raw = type.toClass();
+        if (raw == Object.class
+                || ClassUtils.isVoidType(raw)
+                || Arrays.asList(type.resolveGenerics()).contains(null)) {
+            return null;
         }
-        return false;
+        return raw.isPrimitive()
+                ? ResolvableType.forClass(ClassUtils.resolvePrimitiveIfNecessary(raw))
+                : Generics.plain(type);
     }
 }

@@ -81,6 +81,7 @@ class SpringCache implements Cache {
     }
 
     @Override
+    @SuppressWarnings("NullAway") // on JDK 17, it misses type annotations in class files
     public final <T> CompletableFuture<T> retrieve(Object springKey, Supplier<CompletableFuture<T>> valueLoader) {
         Object key = target.key(springKey);
         Supplier<CompletableFuture<@Nullable Object>> load =
@@ -91,6 +92,7 @@ class SpringCache implements Cache {
         return value.thenApply(stored -> cast(toCaller(stored)));
     }
 
+    @SuppressWarnings("NullAway") // as above
     private CompletableFuture<@Nullable Object> loadInTransaction(
             Object key, Supplier<CompletableFuture<@Nullable Object>> load) {
         LateFills.Probe<Object> probe = target.bridge.probe(key);

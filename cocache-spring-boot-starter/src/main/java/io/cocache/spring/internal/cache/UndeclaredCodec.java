@@ -4,6 +4,7 @@ import io.cocache.codec.Codec;
 import io.cocache.codec.JacksonCodec;
 import io.cocache.internal.DeclarationException;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.ResolvableType;
 import tools.jackson.databind.ObjectMapper;
 
 /**
@@ -28,13 +29,14 @@ final class UndeclaredCodec implements Codec<Object> {
 
     /** Takes a method's type, or refuses it for differing from an earlier method's. */
     synchronized void holdResultsOf(ResultShape shape) {
-        if (!shape.tellsItsType()) {
+        ResolvableType type = shape.value();
+        if (type == null) {
             return;
         }
         if (typedBy == null) {
-            current = JacksonCodec.of(mapper, shape.value().getType());
+            current = JacksonCodec.of(mapper, type.getType());
             typedBy = shape;
-        } else if (!typedBy.value().toString().equals(shape.value().toString())) {
+        } else if (!type.toString().equals(String.valueOf(typedBy.value()))) {
             throw DeclarationException.of(
                     cacheName,
                     describe(typedBy) + ", but " + describe(shape)

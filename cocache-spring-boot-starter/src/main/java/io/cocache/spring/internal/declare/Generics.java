@@ -7,7 +7,7 @@ import java.util.List;
 import org.springframework.core.ResolvableType;
 
 /** Reads type arguments in a form that can be compared, and handed to Jackson. */
-final class Generics {
+public final class Generics {
     private Generics() {}
 
     /** The arguments that {@code type} gives to {@code generic}, or none unless all of them are concrete. */
@@ -35,7 +35,7 @@ final class Generics {
      * Replaces variables with their values and wildcards with their bounds. Kotlin writes one and the same type as
      * {@code List<? extends T>} in a supertype and as {@code List<T>} in a return type.
      */
-    private static ResolvableType plain(ResolvableType type) {
+    public static ResolvableType plain(ResolvableType type) {
         return isParameterized(type)
                 ? ResolvableType.forClassWithGenerics(
                         type.toClass(),

@@ -31,7 +31,7 @@ public final class LoaderBeans implements SmartInitializingSingleton {
     private static final List<Class<?>> KINDS = List.of(CacheLoader.class, AsyncCacheLoader.class);
 
     private final ConfigurableListableBeanFactory beans;
-    private final Queue<Supplier<?>> chosen = new ConcurrentLinkedQueue<>();
+    private final Queue<Runnable> chosen = new ConcurrentLinkedQueue<>();
 
     public LoaderBeans(ConfigurableListableBeanFactory beans) {
         this.beans = beans;
@@ -71,7 +71,7 @@ public final class LoaderBeans implements SmartInitializingSingleton {
 
     @Override
     public void afterSingletonsInstantiated() {
-        chosen.forEach(Supplier::get);
+        chosen.forEach(Runnable::run);
     }
 
     private TypedBean onlyMatch(DeclaredInterface cache) {
@@ -146,6 +146,7 @@ public final class LoaderBeans implements SmartInitializingSingleton {
 
     private record Async<V>(Supplier<AsyncCacheLoader<Object, V>> bean) implements AsyncCacheLoader<Object, V> {
         @Override
+        @SuppressWarnings("NullAway") // on JDK 17, it misses type annotations in class files
         public CompletionStage<@Nullable V> loadAsync(Object key) {
             return bean.get().loadAsync(key);
         }

@@ -30,6 +30,9 @@ import org.slf4j.LoggerFactory;
 final class DeferredWork implements Transaction {
     private static final Logger LOG = LoggerFactory.getLogger(DeferredWork.class);
 
+    /** A fill is optional, and a batch job must not run out of memory for its sake. */
+    private static final int MAX_FILLS = 10_000;
+
     private final boolean declaredReadOnly;
 
     // Guarded by this.
@@ -83,14 +86,14 @@ final class DeferredWork implements Transaction {
     @Override
     public void afterCommit(Supplier<CompletableFuture<Void>> fill) {
         synchronized (this) {
-            if (state == State.OPEN) {
+            if (state == State.OPEN && fills.size() < MAX_FILLS) {
                 fills.add(fill);
             }
             if (state != State.COMMITTED) {
                 return;
             }
         }
-        fill.get();
+        CompletableFuture<Void> unused = fill.get(); // the thread that finished the method must not wait
     }
 
     /** Returns false if it is too late, and the caller must make the changes itself. */

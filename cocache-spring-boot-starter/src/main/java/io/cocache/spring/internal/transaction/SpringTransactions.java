@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.core.Ordered;
@@ -27,6 +29,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
  * that touches no cache can roll back the rows that a cached method is about to return.
  */
 final class SpringTransactions extends TransactionTracker implements BeanPostProcessor {
+    private static final Logger LOG = LoggerFactory.getLogger(SpringTransactions.class);
     private static final Set<Integer> BEGINNING = Set.of(
             TransactionDefinition.PROPAGATION_REQUIRED,
             TransactionDefinition.PROPAGATION_REQUIRES_NEW,
@@ -53,6 +56,11 @@ final class SpringTransactions extends TransactionTracker implements BeanPostPro
                 }
             });
             manager.setTransactionExecutionListeners(listeners);
+        } else if (bean instanceof ConfigurableTransactionManager) {
+            LOG.warn(
+                    "Caches do not follow the reactive transactions of '{}'. Keep cached calls outside them, or rows"
+                            + " that are not committed could be cached.",
+                    beanName);
         }
         return bean;
     }

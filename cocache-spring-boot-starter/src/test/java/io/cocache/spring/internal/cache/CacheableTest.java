@@ -35,6 +35,7 @@ class CacheableTest {
     private final long key = newId();
 
     /** Every way to write a cached method that returns text. */
+    @SuppressWarnings("ImmutableEnumChecker") // the calls capture nothing
     enum Style {
         PLAIN(Methods::text),
         SYNC(Methods::textOnce),
@@ -129,6 +130,7 @@ class CacheableTest {
     }
 
     @Test
+    @SuppressWarnings("ThreadPriorityCheck") // yielding only varies the interleavings
     void constantTrafficFillsTheCacheAndNeverLeavesAnOldValue() {
         AtomicLong source = new AtomicLong();
         Supplier<String> body = () -> {
@@ -208,6 +210,22 @@ class CacheableTest {
         assertThat(b.shape(key, mustNotRun())).isEqualTo(new Circle(2));
         assertThat(b.time(key, mustNotRun())).hasToString(time.toString());
         assertThat(b.bytes(key, mustNotRun())).isEmpty();
+    }
+
+    @Test
+    void theValueTypeIsFoundInsideEveryWrapper() {
+        Item item = new Item(1, "one");
+        a.futureItem(key, () -> item).join();
+        a.monoItems(key, () -> List.of(item)).block();
+        a.fluxOfItsOwn(key, () -> item).collectList().block();
+        a.anything(key, () -> List.of(1L));
+
+        eventually(() -> Stream.of("future-items", "mono-items", "flux-items")
+                .allMatch(name -> B.cache(name).get(key) != null));
+        assertThat(b.futureItem(key, mustNotRun()).join()).isEqualTo(item);
+        assertThat(b.monoItems(key, mustNotRun()).block()).isEqualTo(List.of(item));
+        assertThat(b.fluxOfItsOwn(key, mustNotRun()).collectList().block()).containsExactly(item);
+        assertThat(b.anything(key, mustNotRun())).isEqualTo(List.of(1L));
     }
 
     @Test
@@ -303,6 +321,25 @@ class CacheableTest {
 
         eventually(() -> !b.pair(text, key).equals(pair));
         eventually(() -> b.text(text, () -> "new").equals("new"));
+    }
+
+    @Test
+    void aNumberAndItsTextAreOneKeyWhateverTheirClasses() {
+        List<Object> spellings = List.of(key, Math.toIntExact(key), Long.toString(key));
+        for (Object evicted : spellings) {
+            a.put(key, "old");
+            for (Object read : spellings) {
+                assertThat(a.text(read, mustNotRun())).isEqualTo("old");
+                eventually(() -> b.text(read, mustNotRun()).equals("old"));
+            }
+
+            a.evict(evicted);
+
+            for (Object read : spellings) {
+                assertThat(a.text(read, () -> "new")).isEqualTo("new");
+                eventually(() -> b.text(read, () -> "new").equals("new"));
+            }
+        }
     }
 
     @Test

@@ -68,7 +68,8 @@ class DirectUseTest {
                     throw failure;
                 }))
                 .isInstanceOf(Cache.ValueRetrievalException.class)
-                .hasCauseReference(failure);
+                .cause()
+                .isSameAs(failure);
 
         assertThat(a.get("key", () -> "loaded")).isEqualTo("loaded");
         assertThat(b.retrieve("key", () -> CompletableFuture.completedFuture("again"))

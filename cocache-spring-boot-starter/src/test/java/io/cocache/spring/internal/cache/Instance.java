@@ -37,6 +37,7 @@ import org.springframework.transaction.support.TransactionTemplate;
  * Two application contexts on one Redis and one SQL database, which differ in the order of their advice. They are
  * started once, so each test uses keys of its own.
  */
+@SuppressWarnings("ImmutableEnumChecker") // an enum, so that tests can be parameterized by it
 enum Instance {
     CACHE_ADVICE_OUTSIDE(CacheAdviceOutside.class),
     CACHE_ADVICE_INSIDE(CacheAdviceInside.class);

@@ -155,6 +155,26 @@ class Methods {
         return Flux.defer(() -> Flux.fromIterable(body.get()));
     }
 
+    @Cacheable(cacheNames = "future-items", key = "#p0")
+    public CompletableFuture<Item> futureItem(long key, Supplier<Item> body) {
+        return CompletableFuture.completedFuture(body.get());
+    }
+
+    @Cacheable(cacheNames = "mono-items", key = "#p0")
+    public Mono<List<? extends Item>> monoItems(long key, Supplier<List<Item>> body) {
+        return Mono.fromSupplier(body);
+    }
+
+    @Cacheable(cacheNames = "flux-items", key = "#p0")
+    public Flux<Item> fluxOfItsOwn(long key, Supplier<Item> body) {
+        return Mono.fromSupplier(body).flux();
+    }
+
+    @Cacheable(cacheNames = "anything", key = "#p0")
+    public Object anything(long key, Supplier<Object> body) {
+        return body.get();
+    }
+
     @Cacheable(cacheNames = "maps", key = "#p0")
     public Map<Long, Item> map(long key, Supplier<Map<Long, Item>> body) {
         return body.get();

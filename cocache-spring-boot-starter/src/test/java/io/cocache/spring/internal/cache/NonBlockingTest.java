@@ -26,7 +26,6 @@ class NonBlockingTest {
     private final Methods a = A.bean(Methods.class);
     private final Scheduler eventLoop = Schedulers.newSingle("event-loop");
     private final AtomicInteger runs = new AtomicInteger();
-    private final Supplier<String> body = () -> "run " + runs.incrementAndGet();
     private final long key = newId();
 
     @AfterEach
@@ -46,7 +45,7 @@ class NonBlockingTest {
         A.network.restore();
 
         assertThat(chain).succeedsWithin(PATIENCE).isEqualTo("run 1");
-        assertThat(a.text(key, body)).isEqualTo("run 2");
+        assertThat(a.text(key, this::body)).isEqualTo("run 2");
     }
 
     @Test
@@ -79,7 +78,7 @@ class NonBlockingTest {
         assertThat(readThenEvict().block(PATIENCE)).isEqualTo("run 1");
         for (Style style : Style.values()) {
             int before = runs.get();
-            assertThat(style.on(A, newId(), body)).isEqualTo("run " + (before + 1));
+            assertThat(style.on(A, newId(), this::body)).isEqualTo("run " + (before + 1));
             assertThat(runs).hasValue(before + 1);
         }
         assertThat(A.cache("texts").get(newId())).isNull();
@@ -88,8 +87,12 @@ class NonBlockingTest {
         eventually(() -> B.cache("texts").get(key) == null);
     }
 
+    private String body() {
+        return "run " + runs.incrementAndGet();
+    }
+
     private Mono<String> readThenEvict() {
-        return Mono.defer(() -> a.mono(key, body))
+        return Mono.defer(() -> a.mono(key, this::body))
                 .publishOn(eventLoop)
                 .flatMap(value -> a.evictReactively(key).thenReturn(value))
                 .subscribeOn(eventLoop);

@@ -16,11 +16,14 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.springframework.boot.LazyInitializationBeanFactoryPostProcessor;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.cache.autoconfigure.CacheAutoConfiguration;
 import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.cache.CacheManager;
 import org.springframework.cache.annotation.CacheEvict;
 import org.springframework.cache.annotation.Cacheable;
@@ -226,6 +229,15 @@ class StartUpTest {
                     assertThat(context.getBean(CacheRuntime.class).admin("users"))
                             .isEmpty();
                 });
+    }
+
+    @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void settingsLeftOverFromSpringDataRedisAreWarnedOf(CapturedOutput log) {
+        application
+                .withPropertyValues("spring.cache.redis.time-to-live=30s")
+                .run(context -> assertThat(log)
+                        .contains("spring.cache.redis.[time-to-live] has no effect", "cocache.defaults.cache.ttl"));
     }
 
     @Test

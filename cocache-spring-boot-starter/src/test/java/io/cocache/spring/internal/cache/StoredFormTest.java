@@ -26,6 +26,7 @@ import org.springframework.cache.interceptor.SimpleKey;
 import tools.jackson.databind.json.JsonMapper;
 
 /** These texts are in users' Redis. A change here splits a fleet that is half upgraded, and loses its evictions. */
+@SuppressWarnings("JavaUtilDate") // applications pass them as keys
 class StoredFormTest {
     private final SpringKeys keys = new SpringKeys(new CacheName("users"));
 

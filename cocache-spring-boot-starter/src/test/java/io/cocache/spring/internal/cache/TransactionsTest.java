@@ -39,6 +39,7 @@ class TransactionsTest {
     private final long id = newId();
 
     /** Every way for a transactional method to be cached. */
+    @SuppressWarnings("ImmutableEnumChecker") // the calls capture nothing
     enum Style {
         PLAIN(People::load),
         SYNC(People::loadOnce),
