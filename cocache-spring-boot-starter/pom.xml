@@ -15,6 +15,8 @@
 
   <properties>
     <module.name>io.cocache.spring</module.name>
+    <!-- RestartTest asks for more than the heap to have soft references cleared. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx768m</argLine>
   </properties>
 
   <dependencyManagement>

@@ -2,6 +2,8 @@ package io.cocache.spring.internal;
 
 import io.cocache.internal.engine.Engine;
 import io.cocache.internal.policy.Configuration;
+import java.util.List;
+import java.util.stream.Stream;
 import org.springframework.context.SmartLifecycle;
 
 /**
@@ -11,17 +13,24 @@ import org.springframework.context.SmartLifecycle;
 final class CacheNameCheck implements SmartLifecycle {
     private final Engine engine;
     private final Configuration configuration;
+    private final List<String> declared;
     private volatile boolean running;
 
-    CacheNameCheck(Engine engine, Configuration configuration) {
+    /**
+     * @param declared names that count even without a cache, since a test may have replaced their bean with a mock
+     */
+    CacheNameCheck(Engine engine, Configuration configuration, List<String> declared) {
+        this.declared = declared;
         this.engine = engine;
         this.configuration = configuration;
     }
 
     @Override
     public void start() {
+        Stream<String> created =
+                engine.caches().stream().map(cache -> cache.definition().name());
         configuration.checkCacheNames(
-                engine.caches().stream().map(cache -> cache.definition().name()).toList());
+                Stream.concat(created, declared.stream()).distinct().toList());
         running = true;
     }
 

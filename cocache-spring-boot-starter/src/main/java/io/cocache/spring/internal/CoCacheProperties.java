@@ -14,6 +14,7 @@ import org.springframework.core.env.EnumerablePropertySource;
 import org.springframework.core.env.PropertySource;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.springframework.util.PlaceholderResolutionException;
+import org.springframework.util.PropertyPlaceholderHelper;
 
 /**
  * Collects all that is set under {@code cocache.}, spelt as it was written. Boot's binder would pass over a misspelt
@@ -22,6 +23,8 @@ import org.springframework.util.PlaceholderResolutionException;
 final class CoCacheProperties {
     private static final String ROOT = "cocache.";
     private static final String SERVICE_HOST = "_SERVICE_HOST";
+    private static final PropertyPlaceholderHelper PLACEHOLDERS =
+            new PropertyPlaceholderHelper("${", "}", ":", '\\', false);
 
     private final Map<String, String> found = new LinkedHashMap<>();
 
@@ -76,9 +79,13 @@ final class CoCacheProperties {
         return text.regionMatches(true, 0, start, 0, start.length());
     }
 
+    /** A space that nobody sees at the end of a line must not reach the middle of a key prefix. */
     private static String resolve(String key, String text, ConfigurableEnvironment environment) {
         try {
-            return environment.resolveRequiredPlaceholders(text);
+            return PLACEHOLDERS.replacePlaceholders(text, name -> {
+                String value = environment.getProperty(name);
+                return value == null ? null : value.strip();
+            });
         } catch (PlaceholderResolutionException e) {
             throw new DeclarationException(key + ": " + e.getMessage() + ". Set that property, or give it a default.");
         }

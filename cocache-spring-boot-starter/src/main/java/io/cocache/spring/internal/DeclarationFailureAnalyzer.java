@@ -1,14 +1,29 @@
 package io.cocache.spring.internal;
 
 import io.cocache.internal.DeclarationException;
-import org.springframework.boot.diagnostics.AbstractFailureAnalyzer;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.diagnostics.FailureAnalysis;
+import org.springframework.boot.diagnostics.FailureAnalyzer;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
 
-/** Reports a wrong declaration or setting in a few lines, in place of a stack trace. */
-final class DeclarationFailureAnalyzer extends AbstractFailureAnalyzer<DeclarationException> {
+/** Reports a cache that cannot be created, or a wrong setting, in a few lines in place of a stack trace. */
+@Order(Ordered.HIGHEST_PRECEDENCE)
+final class DeclarationFailureAnalyzer implements FailureAnalyzer {
     @Override
-    protected FailureAnalysis analyze(Throwable rootFailure, DeclarationException cause) {
-        return new FailureAnalysis(
-                cause.getMessage(), "Change the CoCache declaration or setting as described above.", cause);
+    public @Nullable FailureAnalysis analyze(Throwable failure) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .filter(cause -> cause instanceof DeclarationException || isRefusalOfACache(cause))
+                .findFirst()
+                .map(cause -> new FailureAnalysis(cause.getMessage(), "Make the change described above.", cause))
+                .orElse(null);
+    }
+
+    /** The eviction check finds fault with Redis, not with an argument, and names the cache as every refusal does. */
+    private static boolean isRefusalOfACache(Throwable cause) {
+        return cause.getClass() == IllegalStateException.class
+                && String.valueOf(cause.getMessage()).startsWith("Cache '");
     }
 }

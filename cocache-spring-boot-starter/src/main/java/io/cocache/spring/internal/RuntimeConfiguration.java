@@ -12,6 +12,7 @@ import io.cocache.runtime.CoCacheFactory;
 import io.cocache.spec.CacheSpecCustomizer;
 import io.cocache.spring.internal.connect.Backends;
 import io.cocache.spring.internal.declare.CacheBeanRegistrar;
+import io.cocache.spring.internal.declare.EnabledCaches;
 import io.cocache.spring.internal.declare.LoaderBeans;
 import java.util.concurrent.Executor;
 import org.springframework.beans.factory.BeanFactory;
@@ -85,8 +86,9 @@ public class RuntimeConfiguration {
     }
 
     @Bean
-    CacheNameCheck cocacheNameCheck(CacheRuntime runtime, Configuration configuration) {
-        return new CacheNameCheck(Handles.open(runtime), configuration);
+    CacheNameCheck cocacheNameCheck(
+            CacheRuntime runtime, Configuration configuration, ConfigurableListableBeanFactory beans) {
+        return new CacheNameCheck(Handles.open(runtime), configuration, EnabledCaches.cacheNames(beans));
     }
 
     private static Executor executor(String name, BeanFactory beans) {

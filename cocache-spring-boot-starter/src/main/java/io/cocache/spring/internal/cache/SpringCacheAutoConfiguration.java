@@ -6,10 +6,8 @@ import io.cocache.runtime.CoCacheFactory;
 import io.cocache.spring.internal.transaction.TransactionTracker;
 import io.cocache.spring.internal.transaction.TransactionsAutoConfiguration;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.springframework.aot.hint.RuntimeHints;
-import org.springframework.aot.hint.RuntimeHintsRegistrar;
-import org.springframework.aot.hint.TypeReference;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -20,7 +18,6 @@ import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.cache.CacheManager;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.core.env.Environment;
 import tools.jackson.databind.ObjectMapper;
 import tools.jackson.databind.json.JsonMapper;
@@ -32,8 +29,9 @@ import tools.jackson.databind.json.JsonMapper;
 @ConditionalOnBean(CoCacheFactory.class)
 @ConditionalOnMissingBean(CacheManager.class)
 @ConditionalOnProperty(name = "spring.cache.type", havingValue = "redis", matchIfMissing = true)
-@ImportRuntimeHints(SpringCacheAutoConfiguration.Hints.class)
 public final class SpringCacheAutoConfiguration {
+    private static final Logger LOG = LoggerFactory.getLogger(SpringCacheAutoConfiguration.class);
+
     SpringCacheAutoConfiguration() {}
 
     @Bean
@@ -50,18 +48,14 @@ public final class SpringCacheAutoConfiguration {
     @Bean
     AspectInstaller cocacheAspectInstaller(
             CoCacheManager manager, ConfigurableListableBeanFactory beans, Environment environment) {
-        List<String> listed = Binder.get(environment)
-                .bind("spring.cache.cache-names", Bindable.listOf(String.class))
+        Binder binder = Binder.get(environment);
+        binder.bind("spring.cache.redis", Bindable.mapOf(String.class, String.class))
+                .ifBound(ignored -> LOG.warn(
+                        "CoCache is the cache manager, so spring.cache.redis.{} has no effect. Use"
+                                + " cocache.defaults.cache.ttl and cocache.key-prefix instead.",
+                        ignored.keySet()));
+        List<String> listed = binder.bind("spring.cache.cache-names", Bindable.listOf(String.class))
                 .orElseGet(List::of);
         return new AspectInstaller(manager, beans, listed);
-    }
-
-    static final class Hints implements RuntimeHintsRegistrar {
-        @Override
-        public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
-            hints.reflection()
-                    .registerField(SpringKeys.ARGUMENTS)
-                    .registerType(TypeReference.of(EventLoops.SCHEDULERS));
-        }
     }
 }

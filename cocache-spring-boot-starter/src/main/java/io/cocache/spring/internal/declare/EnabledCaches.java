@@ -24,6 +24,11 @@ public record EnabledCaches(String[] interfaceNames) {
                 .toList();
     }
 
+    /** The names of the listed interfaces' caches, whether or not these have been created. */
+    public static List<String> cacheNames(ConfigurableListableBeanFactory beans) {
+        return in(beans).stream().map(type -> DeclaredInterface.of(type).name()).toList();
+    }
+
     private static String[] namesIn(BeanDefinition definition) {
         return (String[]) requireNonNull(
                 requireNonNull(definition.getConstructorArgumentValues().getIndexedArgumentValue(0, null))
