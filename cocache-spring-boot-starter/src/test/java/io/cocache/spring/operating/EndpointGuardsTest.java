@@ -4,11 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cocache.harness.Await;
 import io.cocache.harness.RedisServer;
+import io.cocache.spring.internal.actuator.CoCacheEndpoint;
 import io.cocache.spring.operating.Service.Reply;
+import java.security.Principal;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.springframework.boot.actuate.endpoint.SecurityContext;
 
 /** What the endpoint refuses, over HTTP. */
 class EndpointGuardsTest {
@@ -44,11 +47,12 @@ class EndpointGuardsTest {
     }
 
     @Test
-    void openingAllEndpoints_stillRemovesNoOnlyCopy_andAStrangerSeesNoValue() {
+    void openingAllEndpoints_stillRemovesNoOnlyCopy_andOnlyTheRoleSeesValues() {
         try (Service service = new Service(
                 redis.uri(),
                 "management.endpoints.access.default=unrestricted",
-                "management.endpoint.cocache.show-values=when-authorized")) {
+                "management.endpoint.cocache.show-values=when-authorized",
+                "management.endpoint.cocache.roles=operator")) {
             service.sessions.put("k", "secret");
             service.rooms.add("k", List.of("secret"));
             service.devices.putIfNewer("k", "secret", 1);
@@ -70,7 +74,27 @@ class EndpointGuardsTest {
             assertThat(service.send("GET /cocache/sessions/k").body())
                     .contains("VALUE")
                     .doesNotContain("secret");
+            assertThat(sessionAsSeenBy("customer", service)).contains("VALUE").doesNotContain("secret");
+            assertThat(sessionAsSeenBy("operator", service)).contains("secret");
         }
+    }
+
+    private static String sessionAsSeenBy(String role, Service service) {
+        SecurityContext user = new SecurityContext() {
+            @Override
+            public Principal getPrincipal() {
+                return () -> "ada";
+            }
+
+            @Override
+            public boolean isUserInRole(String asked) {
+                return asked.equals(role);
+            }
+        };
+        return String.valueOf(service.context
+                .getBean(CoCacheEndpoint.class)
+                .get(user, "sessions", "k")
+                .getBody());
     }
 
     @Test

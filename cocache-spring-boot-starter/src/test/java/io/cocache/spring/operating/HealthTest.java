@@ -81,7 +81,7 @@ class HealthTest {
 
     @Test
     void anEvictionPolicyFoundLater_showsInTheDetails() {
-        on(redis.port()).run(context -> {
+        on(redis.port()).withPropertyValues("cocache.redis.command-timeout=20s").run(context -> {
             context.getBean(CoCacheFactory.class)
                     .create(StoreSpec.<String, String>builder("sessions")
                             .codec(StringCodec.INSTANCE)

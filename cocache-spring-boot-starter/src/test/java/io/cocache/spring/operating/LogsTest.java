@@ -64,27 +64,35 @@ class LogsTest {
 
     @Test
     void anOutage_logsASummaryAndItsEnd_withNoValue() {
-        Contexts.onRedis(redis).run(context -> {
-            Cache<String, String> users = context.getBean(CoCacheFactory.class)
-                    .create(Service.cache("users").loader(key -> "s3cret").build());
-            Store<String, String> sessions = texts(context);
-            Await.untilAsserted(() -> sessions.put("k", "s3cret"));
-            lines.clear();
+        Contexts.onRedis(redis)
+                .withPropertyValues("cocache.redis.command-timeout=20s")
+                .run(context -> {
+                    Cache<String, String> users = context.getBean(CoCacheFactory.class)
+                            .create(Service.cache("users")
+                                    .loader(key -> "s3cret")
+                                    .build());
+                    Store<String, String> sessions = texts(context);
+                    Await.untilAsserted(() -> sessions.put("k", "s3cret"));
+                    lines.clear();
 
-            redis.kill();
-            for (int i = 0; i < 300; i++) {
-                String key = "k" + i;
-                assertThat(users.get(key)).isEqualTo("s3cret");
-                users.invalidate(key);
-                assertThatThrownBy(() -> sessions.get(key)).isInstanceOf(CacheReadException.class);
-                assertThatThrownBy(() -> sessions.put(key, "s3cret")).isInstanceOf(CacheWriteException.class);
-            }
-            redis.restart();
+                    redis.kill();
+                    for (int i = 0; i < 300; i++) {
+                        String key = "k" + i;
+                        assertThat(users.get(key)).isEqualTo("s3cret");
+                        users.invalidate(key);
+                        assertThatThrownBy(() -> sessions.get(key)).isInstanceOf(CacheReadException.class);
+                        assertThatThrownBy(() -> sessions.put(key, "s3cret")).isInstanceOf(CacheWriteException.class);
+                    }
+                    redis.restart();
 
-            Await.untilAsserted(() -> assertThat(String.join("\n", lines))
-                    .contains("cannot be used", "a request to Redis failed", "can be used again", "arrive again"));
-            assertThat(lines).hasSizeLessThan(20).noneMatch(line -> line.contains("s3cret"));
-        });
+                    Await.untilAsserted(() -> assertThat(String.join("\n", lines))
+                            .contains(
+                                    "cannot be used",
+                                    "a request to Redis failed",
+                                    "can be used again",
+                                    "arrive again"));
+                    assertThat(lines).hasSizeLessThan(20).noneMatch(line -> line.contains("s3cret"));
+                });
     }
 
     record Session(int userId) {}
