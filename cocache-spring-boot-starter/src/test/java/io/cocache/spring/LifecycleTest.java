@@ -15,8 +15,11 @@ import io.cocache.harness.Await;
 import io.cocache.harness.RedisServer;
 import io.cocache.runtime.CacheRuntime;
 import io.cocache.runtime.CoCacheFactory;
+import io.cocache.spec.CacheSpecCustomizer;
+import io.cocache.spec.PolicyField;
 import io.cocache.spec.PolicyReport;
 import io.cocache.spec.StoreSpec;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
@@ -29,6 +32,7 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.annotation.Bean;
+import org.springframework.core.annotation.Order;
 
 @ExtendWith(OutputCaptureExtension.class)
 class LifecycleTest {
@@ -81,6 +85,40 @@ class LifecycleTest {
         assertThat(failure(caches(lazy, Threads.class))).contains("has no loader");
         assertThat(failure(lazy.withPropertyValues("cocache.caches.Flags.ttl=1m")))
                 .contains("no cache named 'Flags'");
+    }
+
+    static class Customizers {
+        @Bean
+        @Order(2)
+        CacheSpecCustomizer last() {
+            return settingTtl(Duration.ofHours(2));
+        }
+
+        @Bean
+        @Order(1)
+        CacheSpecCustomizer first() {
+            return settingTtl(Duration.ofHours(1));
+        }
+
+        private static CacheSpecCustomizer settingTtl(Duration ttl) {
+            return new CacheSpecCustomizer() {
+                @Override
+                public void customize(StoreSpec.Builder<?, ?> spec) {
+                    spec.updatePolicy(policy -> policy.ttl(ttl));
+                }
+            };
+        }
+    }
+
+    @Test
+    void customizersRunInSpringsOrder() {
+        caches(Flags.class)
+                .withUserConfiguration(Customizers.class)
+                .run(context -> assertThat(Declared.report(context, "Flags")
+                                .fields()
+                                .get(PolicyField.TTL)
+                                .value())
+                        .isEqualTo("2h"));
     }
 
     static class Unlayered {

@@ -1,7 +1,9 @@
 package io.cocache.spring.internal.cache;
 
 import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -109,11 +111,20 @@ final class AspectInstaller implements InitializingBean, SmartInitializingSingle
         if (!installation.operations().isCandidateClass(type)) {
             return;
         }
-        for (Method method : ReflectionUtils.getUniqueDeclaredMethods(type, ReflectionUtils.USER_DECLARED_METHODS)) {
+        for (Method method : methodsOf(type)) {
             Collection<CacheOperation> operations = installation.operations().getCacheOperations(method, type);
             if (operations != null) {
                 operations.forEach(operation -> installation.resolver().prepare(operation, method, type));
             }
         }
+    }
+
+    /** The methods as calls will name them. */
+    private static List<Method> methodsOf(Class<?> type) {
+        return Proxy.isProxyClass(type)
+                ? Arrays.stream(type.getInterfaces())
+                        .flatMap(declared -> Arrays.stream(declared.getMethods()))
+                        .toList()
+                : List.of(ReflectionUtils.getUniqueDeclaredMethods(type, ReflectionUtils.USER_DECLARED_METHODS));
     }
 }

@@ -8,13 +8,13 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.cache.Cache;
 import org.springframework.cache.interceptor.BasicOperation;
 import org.springframework.cache.interceptor.CacheEvictOperation;
 import org.springframework.cache.interceptor.CacheOperationInvocationContext;
 import org.springframework.cache.interceptor.CacheResolver;
 import org.springframework.cache.interceptor.CacheableOperation;
+import org.springframework.util.ClassUtils;
 
 /** Gives each call of an annotated method caches of its own, which know the method and remember the call's miss. */
 final class CoCacheResolver implements CacheResolver {
@@ -45,7 +45,7 @@ final class CoCacheResolver implements CacheResolver {
             plan = plan.next;
         }
         if (plan == null) {
-            Class<?> targetClass = AopProxyUtils.ultimateTargetClass(context.getTarget());
+            Class<?> targetClass = ClassUtils.getUserClass(context.getTarget());
             plan = new Plan(context.getOperation(), method, targetClass, first);
             plans.put(method, plan); // one that is lost in a race is made again
         }

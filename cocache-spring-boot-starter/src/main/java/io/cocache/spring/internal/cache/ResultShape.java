@@ -2,6 +2,7 @@ package io.cocache.spring.internal.cache;
 
 import io.cocache.spring.internal.declare.Generics;
 import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +23,8 @@ import org.springframework.util.ClassUtils;
  */
 record ResultShape(Method method, @Nullable ResolvableType value, boolean async, boolean asyncOptional) {
     static ResultShape of(Method called, Class<?> targetClass) {
-        Method method = AopUtils.getMostSpecificMethod(called, targetClass);
+        // The methods of a JDK proxy, such as a repository or an HTTP client, have lost their generics.
+        Method method = Proxy.isProxyClass(targetClass) ? called : AopUtils.getMostSpecificMethod(called, targetClass);
         ResolvableType type = ResolvableType.forMethodReturnType(method, targetClass);
         boolean async = KotlinDetector.isSuspendingFunction(method);
         ReactiveAdapter adapter = ReactiveAdapterRegistry.getSharedInstance().getAdapter(type.toClass());

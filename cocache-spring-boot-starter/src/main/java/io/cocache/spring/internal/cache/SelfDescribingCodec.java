@@ -118,6 +118,10 @@ final class SelfDescribingCodec implements Codec<Object> {
                     + " would not come back as it was. Wrap it in a record, or declare the cache.");
         }
         Class<?> type = classes.isEmpty() ? Object.class : classes.iterator().next();
+        if (type.getTypeParameters().length > 0 && !CONTAINERS.containsKey(type)) {
+            throw name.refuses("nothing states its value type, and the generic " + type.getName()
+                    + " would come back without its type arguments. Wrap it in a record, or declare the cache.");
+        }
         trust(type);
         if (type == Map.class) {
             List<Map<?, ?>> maps =

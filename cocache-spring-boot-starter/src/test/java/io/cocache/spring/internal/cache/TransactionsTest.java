@@ -11,6 +11,7 @@ import static org.springframework.transaction.TransactionDefinition.PROPAGATION_
 
 import io.cocache.CacheWriteException;
 import io.cocache.spring.TransactionalInvalidator;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -197,6 +198,46 @@ class TransactionsTest {
         assertThat(first.join()).isEqualTo("uncommitted");
         assertThat(second.join()).isEqualTo("old");
         assertBothRead("old");
+    }
+
+    @Test
+    void nobodyWaitsForATransactionsLoad() {
+        PausedBody uncommitted = new PausedBody(() -> update("new"));
+        CompletableFuture<String> inTransaction =
+                onAnotherThread(() -> here.transaction().execute(transaction -> {
+                    transaction.setRollbackOnly();
+                    return people.loadOnce(id, uncommitted);
+                }));
+        uncommitted.awaitEntered();
+        try {
+            assertThat(onAnotherThread(() -> people.loadOnce(id, () -> table.name(id))))
+                    .as("well within lease-wait")
+                    .succeedsWithin(Duration.ofSeconds(20))
+                    .isEqualTo("old");
+        } finally {
+            uncommitted.release();
+        }
+
+        assertThat(inTransaction.join()).isEqualTo("new");
+        assertBothRead("old");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aDeclaredLoadersResultsWaitForTheCommitToo(boolean commits) {
+        long batched = newId();
+        here.transaction().executeWithoutResult(transaction -> {
+            table.setName(id, "new");
+            table.setName(batched, "new");
+            assertThat(here.typedNames().get(id)).isEqualTo("new");
+            assertThat(here.typedNames().getAll(List.of(batched))).containsEntry(batched, "new");
+            assertThat(cachedOn(here, "typed-names")).isNull();
+            end(transaction, commits);
+        });
+
+        assertThat(List.of(id, batched))
+                .allSatisfy(key -> assertThat(there.cache("typed-names").get(key, String.class))
+                        .isEqualTo(commits ? "new" : null));
     }
 
     @Test

@@ -1,0 +1,41 @@
+package io.cocache.spring.internal.transaction;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.mockito.Mockito.mock;
+
+import io.cocache.spring.Contexts;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.transaction.reactive.AbstractReactiveTransactionManager;
+
+class LimitsTest {
+    @Test
+    void oneCommitCachesAtMostTenThousandLoads() {
+        AtomicInteger filled = new AtomicInteger();
+        DeferredWork work = new DeferredWork(false);
+        for (int i = 0; i < 10_001; i++) {
+            work.afterCommit(() -> CompletableFuture.runAsync(filled::incrementAndGet, Runnable::run));
+        }
+
+        work.end(true);
+
+        assertThat(filled).hasValue(10_000);
+    }
+
+    @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void aReactiveTransactionManagerIsWarnedOf(CapturedOutput log) {
+        Contexts.inMemory()
+                .withConfiguration(AutoConfigurations.of(TransactionsAutoConfiguration.class))
+                .withBean(
+                        "r2dbc",
+                        AbstractReactiveTransactionManager.class,
+                        () -> mock(AbstractReactiveTransactionManager.class))
+                .run(context -> assertThat(log).contains("do not follow the reactive transactions of 'r2dbc'"));
+    }
+}
