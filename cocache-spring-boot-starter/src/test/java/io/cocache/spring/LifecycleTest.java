@@ -3,6 +3,7 @@ package io.cocache.spring;
 import static io.cocache.spring.Declared.caches;
 import static io.cocache.spring.Declared.failure;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import io.cocache.Cache;
@@ -25,9 +26,15 @@ import java.util.List;
 import java.util.concurrent.Executor;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.LazyInitializationBeanFactoryPostProcessor;
+import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.boot.jackson.autoconfigure.JacksonAutoConfiguration;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
@@ -51,10 +58,11 @@ class LifecycleTest {
         caches(Flags.class).run(context -> assertThat(log).contains("serves one instance"));
     }
 
-    @Test
-    void nothingIsSetUpWhenDisabled() {
+    @ParameterizedTest
+    @ValueSource(strings = {"FALSE", "\"false\""})
+    void nothingIsSetUpWhenDisabled(String no) {
         caches(Flags.class)
-                .withPropertyValues("cocache.enabled=FALSE")
+                .withPropertyValues("cocache.enabled=" + no)
                 .run(context ->
                         assertThat(context).doesNotHaveBean(CacheRuntime.class).doesNotHaveBean(Flags.class));
     }
@@ -119,6 +127,22 @@ class LifecycleTest {
                                 .get(PolicyField.TTL)
                                 .value())
                         .isEqualTo("2h"));
+    }
+
+    @EnableCoCache(caches = Threads.class)
+    @ImportAutoConfiguration({CoCacheAutoConfiguration.class, JacksonAutoConfiguration.class})
+    static class WithoutALoader {}
+
+    @Test
+    void bootReportsAWrongDeclarationWithoutAStackTrace(CapturedOutput log) {
+        SpringApplicationBuilder application =
+                new SpringApplicationBuilder(WithoutALoader.class).web(WebApplicationType.NONE);
+
+        assertThatException().isThrownBy(() -> application.run("--cocache.backend=memory"));
+
+        assertThat(log)
+                .contains("APPLICATION FAILED TO START", "Cache 'Threads'", "Define a bean of type")
+                .doesNotContain("\tat ");
     }
 
     static class Unlayered {

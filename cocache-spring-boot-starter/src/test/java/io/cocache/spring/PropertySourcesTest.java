@@ -142,6 +142,11 @@ class PropertySourcesTest {
                 arguments(variables("COCACHE_CACHES_USERCACH_TTL=1m"), "cocache.caches.usercach.ttl", "UserCache"),
                 arguments(properties("cocache.enabled=flase"), "cocache.enabled", "false"),
                 arguments(properties("cocache.key-prefix=${missing}:"), "cocache.key-prefix", "Set that property"),
+                arguments(properties("cocache.key-prefix=\"shop:\""), "cocache.key-prefix", "Remove the quotes"),
+                arguments(
+                        variables("COCACHE_CACHES_USERCACHE_KEY_PREFIX='shop:'"),
+                        "cocache.caches.usercache.key",
+                        "Remove the quotes"),
                 arguments(properties("cocache.executor=nobody"), "cocache.executor", "no Executor bean"));
     }
 

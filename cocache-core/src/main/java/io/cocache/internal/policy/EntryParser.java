@@ -96,7 +96,7 @@ final class EntryParser {
                 return option.syntax().parse(text);
             }
         }
-        return text;
+        return Option.KEY_PREFIX.syntax().parse(text);
     }
 
     private static Target named(String key, @Nullable String bracketed, String rest) {

@@ -29,7 +29,7 @@ public interface Syntax<T> {
         return new ChoiceSyntax<>(type, List.of(type.getEnumConstants()));
     }
 
-    /** Any text. */
+    /** Any text that is not in quotes: YAML takes them off and a properties file does not, so the two would differ. */
     static Syntax<String> text() {
         return new Syntax<>() {
             @Override
@@ -39,6 +39,9 @@ public interface Syntax<T> {
 
             @Override
             public String parse(String text) {
+                if (text.matches("([\"']).*\\1")) {
+                    throw new IllegalArgumentException("Remove the quotes, which would be part of the value.");
+                }
                 return text;
             }
 

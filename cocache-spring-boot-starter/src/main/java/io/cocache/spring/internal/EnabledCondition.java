@@ -12,6 +12,14 @@ public final class EnabledCondition extends SpringBootCondition {
     public ConditionOutcome getMatchOutcome(ConditionContext context, AnnotatedTypeMetadata metadata) {
         String key = Option.ENABLED.key();
         String text = context.getEnvironment().getProperty(key, "true").strip();
-        return new ConditionOutcome(!text.equalsIgnoreCase("false"), key + " is " + text);
+        return new ConditionOutcome(!isFalse(text), key + " is " + text);
+    }
+
+    private static boolean isFalse(String text) {
+        try {
+            return !Option.ENABLED.syntax().parse(text);
+        } catch (IllegalArgumentException reportedWithTheOtherSettings) {
+            return false;
+        }
     }
 }
