@@ -13,6 +13,7 @@ import io.cocache.Lookup;
 import io.cocache.ReadableCache;
 import io.cocache.SetStore;
 import io.cocache.Store;
+import io.cocache.Versioned;
 import io.cocache.VersionedCache;
 import io.cocache.VersionedStore;
 import io.cocache.runtime.KeyState;
@@ -216,6 +217,36 @@ class NoGuessingTest extends Behaviour {
         assertThat(server.describe("good")).isEqualTo("value v");
         assertThat(cache.lookup("bad")).isInstanceOf(Lookup.Unknown.class);
         assertThat(source.calls()).containsExactly(List.of("good"));
+    }
+
+    @Test
+    void anOnlyCopyThatArrivesBetweenAMissAndItsFenceIsLeftAlone() {
+        Cache<String, String> cache = a.cache(key -> "loaded");
+        Store<String, String> store = b.store();
+        Gate claim = a.wire.holdNextRequest(Op.CLAIM);
+        Running<String> read = start(() -> cache.get("k"));
+        claim.awaitReached();
+
+        store.put("k", "only copy");
+        claim.open();
+
+        assertThat(read.result()).isEqualTo("only copy");
+        assertThat(server.describe("k")).isEqualTo("stored value only copy");
+    }
+
+    @Test
+    void anOnlyCopyThatArrivesDuringALoadIsNotReplacedByAHigherVersion() {
+        VersionedCache<String, String> cache = a.versionedCache(key -> new Versioned<>("loaded", 2));
+        VersionedStore<String, String> store = b.versionedStore();
+        Gate fill = a.wire.holdNextRequest(Op.FILL);
+        Running<String> read = start(() -> cache.get("k"));
+        fill.awaitReached();
+
+        store.putIfNewer("k", "only copy", 1);
+        fill.open();
+
+        assertThat(read.result()).isEqualTo("loaded");
+        assertThat(server.describe("k")).isEqualTo("stored value@1 only copy");
     }
 
     @Test
