@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 public final class Chaos {
     private static final int CALLS_PER_SECOND = 5_000;
     private static final int VIOLATIONS_SHOWN = 10;
-    private static final String ROW = "%-10s %12s %10s %7s %10s %11s %11s %8s %11s%n";
+    private static final String ROW = "%-10s %12s %10s %7s %10s %9s %8s %11s %8s %11s%n";
 
     private Chaos() {}
 
@@ -38,7 +38,8 @@ public final class Chaos {
                 "failed",
                 "faults",
                 "failovers",
-                "failover s",
+                "writes",
+"excused",
                 "late reads",
                 "seconds",
                 "violations");
@@ -60,9 +61,6 @@ public final class Chaos {
     }
 
     private static void printRow(Report report) {
-        long failoverNanos = report.failovers().stream()
-                .mapToLong(failover -> failover.end() - failover.start())
-                .sum();
         System.out.printf(
                 ROW,
                 report.topology(),
@@ -70,7 +68,8 @@ public final class Chaos {
                 "%,d".formatted(report.failed()),
                 report.faults().size(),
                 report.failovers().size(),
-                Duration.ofNanos(failoverNanos).toSeconds(),
+                "%,d".formatted(report.writes()),
+"%,d".formatted(report.excused()),
                 report.lateReads(),
                 report.seconds(),
                 report.violations().size());

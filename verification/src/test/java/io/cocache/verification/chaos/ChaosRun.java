@@ -9,6 +9,9 @@ import io.cocache.redis.ChannelMode;
 import io.cocache.redis.RedisBackend;
 import io.cocache.verification.history.Checker;
 import io.cocache.verification.history.Event;
+import io.cocache.verification.history.Event.Failover;
+import io.cocache.verification.history.Event.Outcome;
+import io.cocache.verification.history.Event.Write;
 import io.cocache.verification.history.History;
 import io.cocache.verification.history.Promise;
 import io.cocache.verification.history.Violation;
@@ -28,6 +31,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** One run on one topology: traffic under one fault after another, then calm, then the verdict. */
 final class ChaosRun implements AutoCloseable {
@@ -44,7 +48,8 @@ final class ChaosRun implements AutoCloseable {
     /**
      * What a run did and found.
      *
-     * @param failovers the spans in which the checker allowed writes to be lost
+     * @param writes the acknowledged ones, counted by cell
+     * @param excused those of them that a failover was allowed to lose
      * @param lateReads the answers that only a message lost unseen can explain, where the manual allows for that
      */
     record Report(
@@ -52,8 +57,10 @@ final class ChaosRun implements AutoCloseable {
             boolean reachedGoal,
             long operations,
             long failed,
+            long writes,
+            long excused,
             List<String> faults,
-            List<Event> failovers,
+            List<Failover> failovers,
             int lateReads,
             long seconds,
             List<Violation> violations) {}
@@ -103,16 +110,27 @@ final class ChaosRun implements AutoCloseable {
         List<Violation> violations = topology.canLoseMessagesUnseen()
                 ? Checker.check(events, cache -> TIMING.contract(cache, true))
                 : strictly;
+        List<Failover> spans = all(Failover.class, events).toList();
+        List<Write> writes = all(Write.class, events).filter(write -> write.outcome() == Outcome.APPLIED).toList();
+        long excused = writes.stream()
+                .filter(write -> spans.stream().anyMatch(span -> span.overlaps(write.start(), write.end())))
+                .count();
         return new Report(
                 topology,
                 reachedGoal,
                 traffic.ended(),
                 traffic.failed(),
+                writes.size(),
+                excused,
                 faults,
-                events.stream().filter(Event.Failover.class::isInstance).toList(),
+                spans,
                 strictly.size() - violations.size(),
                 seconds(),
                 violations);
+    }
+
+    private static <E> Stream<E> all(Class<E> type, List<Event> events) {
+        return events.stream().filter(type::isInstance).map(type::cast);
     }
 
     private void startInstance() {

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /**
  * Records each change of primary, also one that an overloaded machine brings about by itself. Its span reaches back to
- * the last moment that the replicas were seen to have caught up with.
+ * the last moment that the replicas were seen to have caught up with, and ends when the old primary has stepped down.
  */
 final class Failovers {
     private final Servers servers;
@@ -46,12 +46,21 @@ final class Failovers {
     /** Waits until the servers are well, and returns whether they have changed roles. */
     boolean noteChange() {
         List<RedisServer> before = primaries;
+        List<RedisServer> acting =
+                Await.value("one primary to a shard", this::actingPrimaries, found -> found.size() == before.size());
+        long steppedDown = history.now();
         primaries = servers.awaitPrimaries();
         boolean changed = !primaries.equals(before);
         if (changed) {
-            history.add(new Event.Failover(replicatedUpTo, history.now()));
+            history.add(new Event.Failover(replicatedUpTo, primaries.equals(acting) ? steppedDown : history.now()));
         }
         return changed;
+    }
+
+    private List<RedisServer> actingPrimaries() {
+        return servers.all().stream()
+                .filter(server -> server.info("replication").get("role").equals("master"))
+                .toList();
     }
 
     /** Whether the loss of any one server would lose nothing that was written before this call. */

@@ -55,7 +55,7 @@ final class Circumstances {
     /** Whether asynchronous replication may have lost something that was written in this span. */
     boolean failedOverDuring(long start, long end) {
         for (Failover failover : failovers) {
-            if (failover.start() <= end && start <= failover.end()) {
+            if (failover.overlaps(start, end)) {
                 return true;
             }
         }

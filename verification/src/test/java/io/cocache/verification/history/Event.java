@@ -92,7 +92,11 @@ public sealed interface Event {
     record Drained(String cache, int instance, long start, long end) implements Event {}
 
     /** A primary was replaced. All that was written before the start had reached its successor. */
-    record Failover(long start, long end) implements Event {}
+    record Failover(long start, long end) implements Event {
+        public boolean overlaps(long from, long to) {
+            return start <= to && from <= end;
+        }
+    }
 
     /** A call ended in a way that is not documented, or something failed to end at all. */
     record Defect(Promise promise, String problem, long start, long end) implements Event {}
