@@ -39,7 +39,7 @@ public final class Chaos {
                 "faults",
                 "failovers",
                 "writes",
-"excused",
+                "excused",
                 "late reads",
                 "seconds",
                 "violations");
@@ -69,7 +69,7 @@ public final class Chaos {
                 report.faults().size(),
                 report.failovers().size(),
                 "%,d".formatted(report.writes()),
-"%,d".formatted(report.excused()),
+                "%,d".formatted(report.excused()),
                 report.lateReads(),
                 report.seconds(),
                 report.violations().size());

@@ -111,7 +111,9 @@ final class ChaosRun implements AutoCloseable {
                 ? Checker.check(events, cache -> TIMING.contract(cache, true))
                 : strictly;
         List<Failover> spans = all(Failover.class, events).toList();
-        List<Write> writes = all(Write.class, events).filter(write -> write.outcome() == Outcome.APPLIED).toList();
+        List<Write> writes = all(Write.class, events)
+                .filter(write -> write.outcome() == Outcome.APPLIED)
+                .toList();
         long excused = writes.stream()
                 .filter(write -> spans.stream().anyMatch(span -> span.overlaps(write.start(), write.end())))
                 .count();

@@ -13,6 +13,7 @@ final class Cluster implements Servers {
     private static final int SLOTS_PER_MOVE = 8;
 
     private final RedisCluster cluster = RedisCluster.startProxied(1, DURABLE.toArray(String[]::new));
+    private ClusterNode lastElected;
 
     @Override
     public RedisBackend.Builder connect() {
@@ -24,9 +25,9 @@ final class Cluster implements Servers {
         List<Fault> faults = new ArrayList<>(Faults.ofServer(() -> anyPrimary().server()));
         faults.addAll(Faults.ofLink(() -> anyPrimary().proxy()));
         faults.add(Fault.on(this::anyPrimary, "slots moved", this::moveSlotsFrom));
-        faults.add(Fault.deposing(this::anyPrimary, "planned failover", cluster::failover));
-        faults.add(Fault.deposing(this::anyPrimary, "primary killed", old -> {
-            cluster.killPrimary(old);
+        faults.add(Fault.deposing(this::nextToDepose, "planned failover", old -> lastElected = cluster.failover(old)));
+        faults.add(Fault.deposing(this::nextToDepose, "primary killed", old -> {
+            lastElected = cluster.killPrimary(old);
             old.server().restart();
         }));
         return faults;
@@ -34,9 +35,7 @@ final class Cluster implements Servers {
 
     /** Moves slots that are in use, and lingers before and after their keys have gone over. */
     private void moveSlotsFrom(ClusterNode source) {
-        ClusterNode target = Faults.anyOf(cluster.primaries().stream()
-                .filter(node -> !node.equals(source))
-                .toList());
+        ClusterNode target = anyPrimaryBut(source);
         List<SlotMove> moves = source.server().texts("KEYS", "*").stream()
                 .limit(SLOTS_PER_MOVE)
                 .map(cluster::slotOf)
@@ -47,6 +46,17 @@ final class Cluster implements Servers {
         moves.forEach(move -> move.moveKeys(1));
         Faults.last(0.5, 1);
         moves.forEach(SlotMove::finish);
+    }
+
+    /** On Redis 8, a node that must win a second election within seconds can leave the cluster down for good. */
+    private ClusterNode nextToDepose() {
+        return anyPrimaryBut(lastElected);
+    }
+
+    private ClusterNode anyPrimaryBut(ClusterNode spared) {
+        return Faults.anyOf(cluster.primaries().stream()
+                .filter(node -> !node.equals(spared))
+                .toList());
     }
 
     private ClusterNode anyPrimary() {
