@@ -126,6 +126,33 @@ class ClusterTest {
     }
 
     @Test
+    void aShardIsLeftOnceARedirectHasTakenItsLastSlot() {
+        try (var shrinking = RedisCluster.start(0)) {
+            var space = new Space("{06S}:", "n");
+            assertThat(shrinking.slotOf(space.prefix())).isZero();
+            var leaving = shrinking.primaryOf(0).server();
+            var heir = shrinking.primaryOf(RedisCluster.SLOTS - 1).server();
+            int last = RedisCluster.SLOTS / 3 - 1;
+            leaving.call("CLUSTER", "DELSLOTSRANGE", 1, last);
+            Await.untilAsserted(() -> {
+                heir.call("CLUSTER", "DELSLOTSRANGE", 1, last);
+                heir.call("CLUSTER", "ADDSLOTSRANGE", 1, last);
+            });
+            shrinking.awaitHealthy();
+
+            try (var client = Client.of(Client.patient().cluster(heir.uri()), space)) {
+                var inbox = client.listen();
+                shrinking.moveSlot(0);
+                client.put("k", "v");
+                leaving.kill();
+
+                inbox.awaitHeartbeat();
+                assertThat(await(client.port().evictionPolicies())).hasSize(2);
+            }
+        }
+    }
+
+    @Test
     void aShardedSubscriptionFollowsItsSlotAndResets() {
         try (var client = Client.connected(settings().channelMode(ChannelMode.SHARDED))) {
             var inbox = client.listen();

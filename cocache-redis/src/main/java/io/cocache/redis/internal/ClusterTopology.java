@@ -157,7 +157,8 @@ final class ClusterTopology implements Topology {
         }
         problem = "No node of the Redis Cluster serves the key's slot";
         members = List.copyOf(named);
-        if (!Arrays.equals(owners, told)) {
+        // A redirect may have taken a primary's last slot, and left it in the list.
+        if (!Arrays.equals(owners, told) || !Arrays.asList(told).containsAll(primaries)) {
             owners = told;
             ownersChanged();
         }
