@@ -18,26 +18,24 @@ class ClusterFailoverTest {
     void bothChannelModesFollowAPlannedFailoverAndThenACrashOfTheirOnlySeed() {
         var space = new Space("{shard}:", "n");
         var first = cluster.primaryOf(cluster.slotOf(space.prefix()));
-        try (var broadcast = Client.of(Client.patient().cluster(first.uri()), space);
+        var second = cluster.replicasOf(first).get(0);
+        try (var broadcast = Client.of(Client.patient().cluster(second.uri()), space);
                 var sharded =
-                        Client.of(Client.patient().cluster(first.uri()).channelMode(ChannelMode.SHARDED), space)) {
+                        Client.of(Client.patient().cluster(second.uri()).channelMode(ChannelMode.SHARDED), space)) {
             var inboxes = List.of(broadcast.listen(), sharded.listen());
             broadcast.put("k", "v");
             assertThat(sharded.get("k")).isEqualTo("v");
-            assertThat(cluster.replicasOf(first).get(0).server().commandStats()).doesNotContainKey("get");
+            assertThat(second.server().commandStats()).doesNotContainKey("get");
 
-            var second = cluster.failover(first);
+            cluster.failover(first);
             assertThat(broadcast.get("k")).isEqualTo("v");
             sharded.put("planned", "v");
-            cluster.awaitHealthy();
-            cluster.failover(second);
-            cluster.awaitHealthy();
             inboxes.forEach(Inbox::awaitHeartbeat);
-            first.server().awaitReplication();
-            second.server().call("SCRIPT", "FLUSH");
+            second.server().awaitReplication();
+            first.server().call("SCRIPT", "FLUSH");
             var resets = inboxes.stream().map(Inbox::resets).toList();
 
-            first.server().kill();
+            cluster.killPrimary(second);
             for (var client : List.of(broadcast, sharded)) {
                 Await.untilAsserted(() -> assertThat(client.get("planned")).isEqualTo("v"));
             }
@@ -50,7 +48,7 @@ class ClusterFailoverTest {
             assertThat(inboxes.get(1).messages()).contains("key:sharded");
             assertThat(inboxes.get(0).resets()).isGreaterThan(resets.get(0));
             assertThat(inboxes.get(1).resets()).isGreaterThan(resets.get(1));
-            assertThat(await(broadcast.port().evictionPolicies())).hasSize(3).containsKey(second.address());
+            assertThat(await(broadcast.port().evictionPolicies())).hasSize(3).containsKey(first.address());
         }
     }
 }
