@@ -149,9 +149,9 @@ final class Feed implements Subscriber.Owner, Heartbeat.Outcome {
         }
     }
 
-    void fellSilent(Address server) {
+    void suspect(Address server, String why) {
         if (subscriber != null && subscriber.address.equals(server)) {
-            subscriber.lose("its server stopped answering");
+            subscriber.lose(why);
         }
     }
 

@@ -79,8 +79,8 @@ final class Feeds implements Servers.Observer {
     }
 
     @Override
-    public void fellSilent(Address server) {
-        List.copyOf(feeds.values()).forEach(feed -> feed.fellSilent(server));
+    public void suspect(Address server, String why) {
+        List.copyOf(feeds.values()).forEach(feed -> feed.suspect(server, why));
     }
 
     void close() {

@@ -36,7 +36,10 @@ final class Node implements Link.Owner {
 
         void connected(Node node);
 
-        void down(Node node, boolean silent);
+        void down(Node node);
+
+        /** Messages from this node's address may have been lost, although a subscriber there is still connected. */
+        void suspect(Node node, String why);
     }
 
     final Address address;
@@ -55,6 +58,7 @@ final class Node implements Link.Owner {
     private @Nullable String problem;
     private Time.@Nullable Timer patience;
     private int failures;
+    private boolean wasReplica;
     private boolean flushDue;
     private boolean retired;
 
@@ -86,7 +90,7 @@ final class Node implements Link.Owner {
             loop.connect(
                     uri,
                     opened -> greet(new Link(loop, address, opened, Nanos.of(loop.handshakeTimeout()), this)),
-                    this::cannotConnect);
+                    this::goDown);
         }
     }
 
@@ -95,7 +99,7 @@ final class Node implements Link.Owner {
         links.add(fresh);
         Consumer<Failure> abandon = failure -> {
             fresh.retire();
-            cannotConnect(failure.summary());
+            goDown(failure.summary());
         };
         Runnable accept = () -> fresh.readClock(() -> fresh.readClock(() -> adopt(fresh), abandon), abandon);
         if (inCluster) { // there a replica redirects by itself
@@ -113,6 +117,7 @@ final class Node implements Link.Owner {
                         abandon.accept(Failure.unanswered(
                                 failure.summary() + " (CoCache needs Redis 7.0 or later, with scripts enabled)"));
                     } else {
+                        wasReplica |= failure.is("READONLY");
                         abandon.accept(failure);
                     }
                 });
@@ -140,14 +145,14 @@ final class Node implements Link.Owner {
         failures = 0;
         flushSoon();
         attempted.complete(null);
+        if (wasReplica) { // the data is now another primary's, whose changes came without their messages
+            wasReplica = false;
+            router.suspect(this, "its server has been a replica");
+        }
         router.connected(this);
     }
 
-    private void cannotConnect(String why) {
-        goDown(why, false);
-    }
-
-    private void goDown(String why, boolean silent) {
+    private void goDown(String why) {
         if (retired) {
             return;
         }
@@ -158,7 +163,7 @@ final class Node implements Link.Owner {
         refuseCalls(why);
         loop.backOff(failures++, this::connect);
         attempted.complete(null);
-        router.down(this, silent);
+        router.down(this);
     }
 
     private void refuseCalls(String why) {
@@ -182,7 +187,8 @@ final class Node implements Link.Owner {
         if (gone.equals(link)) {
             link = null;
             if (silent) {
-                goDown(why, true);
+                goDown(why);
+                router.suspect(this, "its server stopped answering");
             } else {
                 open();
             }
@@ -191,7 +197,8 @@ final class Node implements Link.Owner {
 
     void failed(Link on, List<Call<?>> calls, Failure failure) {
         if (failure.is("READONLY") && !inCluster && on.equals(link)) {
-            goDown("it has become a replica", false);
+            wasReplica = true;
+            goDown("it has become a replica");
             on.retire(); // its reads may be stale, and the address may lead to the new primary by now
         }
         router.failed(this, calls, failure);

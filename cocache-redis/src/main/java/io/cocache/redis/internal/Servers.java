@@ -23,7 +23,8 @@ final class Servers implements Node.Router {
         /** The primaries are others, or one of them came up. */
         void changed();
 
-        void fellSilent(Address server);
+        /** A subscriber at this address may have missed messages. */
+        void suspect(Address server, String why);
     }
 
     private final Loop loop;
@@ -169,11 +170,13 @@ final class Servers implements Node.Router {
     }
 
     @Override
-    public void down(Node node, boolean silent) {
+    public void down(Node node) {
         topology.doubt();
-        if (silent) {
-            observers.forEach(observer -> observer.fellSilent(node.address));
-        }
+    }
+
+    @Override
+    public void suspect(Node node, String why) {
+        observers.forEach(observer -> observer.suspect(node.address, why));
     }
 
     void close() {
