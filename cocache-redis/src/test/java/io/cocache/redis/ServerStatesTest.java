@@ -8,6 +8,7 @@ import io.cocache.harness.Await;
 import io.cocache.harness.FaultProxy;
 import io.cocache.harness.Loopback;
 import io.cocache.harness.RedisServer;
+import io.cocache.internal.format.Content;
 import io.cocache.internal.port.Write;
 import java.time.Duration;
 import java.util.List;
@@ -84,6 +85,24 @@ class ServerStatesTest {
     }
 
     @Test
+    void aServerThatHasBeenAReplicaResetsSubscribers() {
+        try (var other = RedisServer.start("repl-diskless-sync-delay 0")) {
+            client.put("k", "old");
+            var inbox = client.listen();
+            int resets = inbox.resets();
+
+            server.call("REPLICAOF", Loopback.HOST, other.port());
+            Await.untilAsserted(() -> assertThat(failureOf(client.sendGet("k"))).hasMessageContaining("replica"));
+            Await.until("the other server's data", () -> server.number("DBSIZE") == 0);
+            server.call("REPLICAOF", "NO", "ONE");
+            inbox.awaitHeartbeat();
+
+            assertThat(client.get("k")).isEqualTo("nothing");
+            assertThat(inbox.resets()).isGreaterThan(resets);
+        }
+    }
+
+    @Test
     void aPrimaryWithoutItsReplicasRefusesWritesAndHeartbeats() {
         var writes = Writes.prepare(client);
         var inbox = client.listen();
@@ -133,6 +152,25 @@ class ServerStatesTest {
 
         assertThat(inbox.resets()).isEqualTo(2);
         assertThat(inbox.messages()).containsExactly("key:k");
+    }
+
+    @Test
+    void aKeyCreatedDuringABatchDoesNotMakeAnotherOfTheWrongTypeLookAbsent() {
+        try (var proxy = FaultProxy.to(server);
+                var reader =
+                        Client.of(Client.patient().uri(proxy.uri()).heartbeat(Duration.ofHours(1)), client.space())) {
+            reader.awaitReads();
+            server.call("RPUSH", client.space().storageKey("list"), "item");
+            var secondHalf = proxy.holdNext("MGET");
+
+            var reads = reader.port().read(reader.space(), List.of("list", "created", "a", "b"));
+            secondHalf.await();
+            Await.until("the first half", () -> server.text("CLIENT", "LIST").contains("cmd=exists"));
+            client.put("created", "v");
+            secondHalf.release();
+
+            assertThat(await(reads.get(0))).isEqualTo(Content.FOREIGN);
+        }
     }
 
     @Test

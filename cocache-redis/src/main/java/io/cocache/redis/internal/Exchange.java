@@ -79,14 +79,14 @@ final class Exchange {
             Consumer<Object> replied,
             Consumer<Failure> failed) {
         if (calls.get(0).asking) {
-            sendAhead(CommandType.ASKING, Request.arguments(), ok -> {});
+            sendAhead(CommandType.ASKING, Request.arguments());
         }
         link.add(new Request(link, command, arguments, strings, deadlineNanos, weight, replied, failed));
     }
 
-    /** Sends a command before the request, and ignores its failure. */
-    void sendAhead(ProtocolKeyword command, CommandArgs<byte[], byte[]> arguments, Consumer<Object> replied) {
-        link.add(new Request(link, command, arguments, Reply::text, deadlineNanos, 0, replied, failure -> {}));
+    /** Sends a command before the request, and ignores its outcome. */
+    void sendAhead(ProtocolKeyword command, CommandArgs<byte[], byte[]> arguments) {
+        link.add(new Request(link, command, arguments, Reply::text, deadlineNanos, 0, reply -> {}, failure -> {}));
     }
 
     /** The arguments of a script so far: itself and the calls' keys. Add the rest, and pass them to {@link #run}. */

@@ -46,13 +46,17 @@ record Failure(String code, String text) {
         return Objects.requireNonNullElse(root.getMessage(), root.getClass().getSimpleName());
     }
 
+    boolean wasAnswered() {
+        return !code.isEmpty();
+    }
+
     boolean is(String expectedCode) {
         return code.equals(expectedCode);
     }
 
     /** What went wrong, without any argument that the server quoted. */
     String summary() {
-        if (code.isEmpty()) {
+        if (!wasAnswered()) {
             return text;
         }
         int quote = text.indexOf(" '");
