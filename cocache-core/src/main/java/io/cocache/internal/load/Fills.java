@@ -117,7 +117,7 @@ final class Fills<K, V> {
     private void defer(List<Fill<K, V>> fills, Call<K> call) {
         long loadedAt = parts.time().nanos();
         if (call.transaction != null && !call.isInterrupted()) {
-            call.transaction.afterCommit(() -> {
+            call.transaction.afterCommit(call.cache.text(), () -> {
                 long waitedMillis = TimeUnit.NANOSECONDS.toMillis(parts.time().nanos() - loadedAt);
                 return CompletableFuture.allOf(send(fills.stream()
                         .filter(fill -> mayFill(fill.miss()) && fill.entry().lifetimeMillis() > waitedMillis)

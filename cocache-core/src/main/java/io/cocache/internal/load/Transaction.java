@@ -18,5 +18,5 @@ public interface Transaction {
      * Starts a fill if what the transaction has read so far is committed, after its invalidations. The fill's future
      * never fails, and ends within the command timeout.
      */
-    void afterCommit(Supplier<CompletableFuture<Void>> fill);
+    void afterCommit(String cacheName, Supplier<CompletableFuture<Void>> fill);
 }

@@ -1,20 +1,24 @@
 package io.cocache.spring.internal.cache;
 
 import io.cocache.internal.engine.Bridge.Changes;
+import io.cocache.spring.internal.transaction.TransactionTracker.Begins;
 import io.cocache.spring.internal.transaction.Writer;
 
 /** The cache of one {@code @CachePut} or {@code @CacheEvict} call. It is made before the method runs. */
 final class ChangingCache extends MethodCache {
     private final Writer writer;
-    private final boolean beginsTransaction;
 
-    /**
-     * @param beginsTransaction whether the method begins a transaction when it is called outside one
-     */
-    ChangingCache(Target target, ResultShape shape, boolean beginsTransaction) {
+    /** Whether the method's transaction is yet to begin, as when the cache advice is the outer one. */
+    private final boolean transactionFollows;
+
+    ChangingCache(Target target, ResultShape shape, Begins begins) {
         super(target, shape);
         this.writer = target.transactions.writer();
-        this.beginsTransaction = beginsTransaction;
+        this.transactionFollows =
+                begins == Begins.ALWAYS || (begins == Begins.OUTSIDE_ONE && !writer.isInTransaction());
+        if (transactionFollows) {
+            target.transactions.changeAfterNextTransaction(target.name);
+        }
     }
 
     @Override
@@ -26,8 +30,8 @@ final class ChangingCache extends MethodCache {
     @Override
     void invalidateEarly(Changes invalidations) {
         write(invalidations);
-        if (beginsTransaction && !writer.isInTransaction()) {
-            target.transactions.repeatInNextTransaction(target.bridge, invalidations); // the cache advice is outside
+        if (transactionFollows) {
+            target.transactions.repeatInNextTransaction(target.bridge, invalidations);
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.cocache.spring.internal.cache;
 
+import io.cocache.spring.internal.transaction.TransactionTracker.Begins;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -57,7 +58,7 @@ final class CoCacheResolver implements CacheResolver {
         final BasicOperation operation;
         final @Nullable Plan next;
         private final ResultShape shape;
-        private final boolean beginsTransaction;
+        private final Begins beginsTransaction;
         private final @Nullable CacheResolver applicationResolver;
         private final Target[] named;
         private final Map<Target, Target> admitted = new ConcurrentHashMap<>();
@@ -67,7 +68,7 @@ final class CoCacheResolver implements CacheResolver {
             this.next = next;
             this.shape = ResultShape.of(method, targetClass);
             this.applicationResolver = applicationResolvers.apply(operation);
-            this.beginsTransaction = manager.transactions().isBegunBy(method, targetClass);
+            this.beginsTransaction = manager.transactions().begins(method, targetClass);
             String occasion = targetClass.getName() + '.' + method.getName() + " names it";
             this.named = applicationResolver != null
                     ? new Target[0]

@@ -25,6 +25,9 @@ import org.slf4j.LoggerFactory;
  * <p>Invariant: a value leaves here only if the transaction committed and no rollback to a savepoint has undone it. A
  * key that was changed is invalidated in every other case, which is always safe.
  *
+ * <p>A transaction is <em>enclosed</em> if a read-write one of another manager stays open around it. Nothing tells which
+ * database a value came from, so no value leaves an enclosed one, and its keys are invalidated when each of them ends.
+ *
  * <p>It is thread-safe, because a method that returns a future may finish on another thread, even after the end.
  */
 final class DeferredWork implements Transaction {
@@ -34,12 +37,14 @@ final class DeferredWork implements Transaction {
     private static final int MAX_FILLS = 10_000;
 
     private final boolean declaredReadOnly;
+    private final List<DeferredWork> enclosing;
 
     // Guarded by this.
     private final List<Step> steps = new ArrayList<>();
     private final List<Supplier<CompletableFuture<Void>>> fills = new ArrayList<>();
     private final IdentityHashMap<Object, Position> savepoints = new IdentityHashMap<>();
     private final Map<String, Touched> touched = new HashMap<>();
+    private final Set<String> changingLater = new HashSet<>();
     private State state = State.OPEN;
 
     private enum State {
@@ -67,25 +72,32 @@ final class DeferredWork implements Transaction {
         }
     }
 
-    DeferredWork(boolean declaredReadOnly) {
+    DeferredWork(boolean declaredReadOnly, List<DeferredWork> enclosing) {
         this.declaredReadOnly = declaredReadOnly;
+        this.enclosing = enclosing;
     }
 
     /** Spring's flag is only a hint, so a transaction that changes a cache is taken to write. */
     @Override
     public synchronized boolean readOnly() {
-        return declaredReadOnly && touched.isEmpty();
+        return declaredReadOnly && touched.isEmpty() && !isEnclosed();
     }
 
     @Override
     public synchronized boolean hasInvalidated(String cacheName, String encodedKey) {
         Touched cache = touched.get(cacheName);
-        return cache != null && (cache.all || cache.keys.contains(encodedKey));
+        if (cache != null && (cache.all || cache.keys.contains(encodedKey))) {
+            return true;
+        }
+        return isEnclosed() && enclosing.stream().anyMatch(outer -> outer.hasInvalidated(cacheName, encodedKey));
     }
 
     @Override
-    public void afterCommit(Supplier<CompletableFuture<Void>> fill) {
+    public void afterCommit(String cacheName, Supplier<CompletableFuture<Void>> fill) {
         synchronized (this) {
+            if (isEnclosed() || changingLater.contains(cacheName)) {
+                return;
+            }
             if (state == State.OPEN && fills.size() < MAX_FILLS) {
                 fills.add(fill);
             }
@@ -96,12 +108,22 @@ final class DeferredWork implements Transaction {
         CompletableFuture<Void> unused = fill.get(); // the thread that finished the method must not wait
     }
 
+    /**
+     * Notes that the cache will be changed just after the commit, at keys that are not known yet. None of its loads is
+     * filled, since it may be of a row that the transaction went on to change.
+     */
+    synchronized void expectChangeOf(String cacheName) {
+        changingLater.add(cacheName);
+    }
+
     /** Returns false if it is too late, and the caller must make the changes itself. */
     synchronized boolean defer(Bridge<?, ?> cache, Changes changes) {
+        enclosing.forEach(outer -> outer.defer(cache, changes.invalidationsOnly()));
         if (state != State.OPEN) {
             return false;
         }
-        steps.add(new Step(cache, changes));
+        Step step = new Step(cache, changes);
+        steps.add(isEnclosed() ? step.undone() : step);
         Touched keys = touched.computeIfAbsent(cache.cache().name(), name -> new Touched(cache));
         keys.all |= changes.clear();
         changes.writes().forEach(write -> keys.keys.add(write.key()));
@@ -112,8 +134,13 @@ final class DeferredWork implements Transaction {
         return state == State.OPEN;
     }
 
+    boolean isEnclosed() {
+        return !enclosing.isEmpty();
+    }
+
+    /** Whether all that it could read is committed by now. */
     synchronized boolean isCommitted() {
-        return state == State.COMMITTED;
+        return state == State.COMMITTED && !isEnclosed();
     }
 
     synchronized void savepoint(Object savepoint) {

@@ -1,13 +1,18 @@
 package io.cocache.spring.internal.transaction;
 
-import io.cocache.internal.engine.Bridge;
-import io.cocache.internal.engine.Bridge.Changes;
+import static org.springframework.transaction.TransactionDefinition.PROPAGATION_NESTED;
+import static org.springframework.transaction.TransactionDefinition.PROPAGATION_REQUIRED;
+import static org.springframework.transaction.TransactionDefinition.PROPAGATION_REQUIRES_NEW;
+
 import java.lang.reflect.Method;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.List;
-import java.util.Set;
+import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -16,10 +21,8 @@ import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.core.Ordered;
 import org.springframework.transaction.ConfigurableTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
-import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionExecution;
 import org.springframework.transaction.TransactionExecutionListener;
-import org.springframework.transaction.interceptor.TransactionAttribute;
 import org.springframework.transaction.interceptor.TransactionAttributeSource;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -30,15 +33,20 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
  */
 final class SpringTransactions extends TransactionTracker implements BeanPostProcessor {
     private static final Logger LOG = LoggerFactory.getLogger(SpringTransactions.class);
-    private static final Set<Integer> BEGINNING = Set.of(
-            TransactionDefinition.PROPAGATION_REQUIRED,
-            TransactionDefinition.PROPAGATION_REQUIRES_NEW,
-            TransactionDefinition.PROPAGATION_NESTED);
+
+    /** More than one call can leave. Notices pile up only for transactions that are not seen, such as reactive ones. */
+    private static final int MAX_NOTICES = 64;
 
     @SuppressWarnings("ThreadLocalUsage") // one for each application context
-    private final ThreadLocal<@Nullable Consumer<DeferredWork>> forNextTransaction = new ThreadLocal<>();
+    private final ThreadLocal<@Nullable Deque<Notice>> forNextTransaction = new ThreadLocal<>();
 
     private final ObjectProvider<TransactionAttributeSource> attributes;
+
+    /**
+     * @param within the transaction that it was left in, with which it lapses
+     */
+    private record Notice(
+            Consumer<DeferredWork> action, @Nullable DeferredWork within) {}
 
     SpringTransactions(ObjectProvider<TransactionAttributeSource> attributes) {
         this.attributes = attributes;
@@ -52,7 +60,7 @@ final class SpringTransactions extends TransactionTracker implements BeanPostPro
             listeners.add(new TransactionExecutionListener() {
                 @Override
                 public void afterBegin(TransactionExecution transaction, @Nullable Throwable beginFailure) {
-                    join(beginFailure == null);
+                    join(manager, beginFailure == null);
                 }
             });
             manager.setTransactionExecutionListeners(listeners);
@@ -65,52 +73,120 @@ final class SpringTransactions extends TransactionTracker implements BeanPostPro
         return bean;
     }
 
-    private void join(boolean begun) {
-        Consumer<DeferredWork> waiting = forNextTransaction.get();
+    private void join(Object manager, boolean begun) {
+        Deque<Notice> notices = forNextTransaction.get();
         forNextTransaction.remove();
-        DeferredWork work = begun ? currentWork() : null;
-        if (work != null && waiting != null) {
-            waiting.accept(work);
+        if (!begun) {
+            return;
+        }
+        Participant outer = innermost();
+        if (outer != null && outer.suspended && !manager.equals(outer.manager)) {
+            outer.stillReadable = true;
+        }
+        DeferredWork work = ownWork(manager);
+        if (work != null && notices != null) {
+            notices.stream()
+                    .filter(notice -> notice.within() == null || notice.within().isOpen())
+                    .forEach(notice -> notice.action().accept(work));
         }
     }
 
     @Override
-    public boolean isBegunBy(Method method, Class<?> targetClass) {
-        return attributes.stream().anyMatch(source -> {
-            TransactionAttribute attribute = source.getTransactionAttribute(method, targetClass);
-            return attribute != null && BEGINNING.contains(attribute.getPropagationBehavior());
-        });
+    public Begins begins(Method method, Class<?> targetClass) {
+        return attributes.stream()
+                .flatMap(source -> Stream.ofNullable(source.getTransactionAttribute(method, targetClass)))
+                .map(attribute -> switch (attribute.getPropagationBehavior()) {
+                    case PROPAGATION_REQUIRED, PROPAGATION_NESTED -> Begins.OUTSIDE_ONE;
+                    case PROPAGATION_REQUIRES_NEW -> Begins.ALWAYS;
+                    default -> Begins.NEVER;
+                })
+                .findFirst()
+                .orElse(Begins.NEVER);
     }
 
     @Override
-    public void repeatInNextTransaction(Bridge<?, ?> cache, Changes changes) {
-        Consumer<DeferredWork> earlier = forNextTransaction.get();
-        Consumer<DeferredWork> defer = work -> work.defer(cache, changes);
-        forNextTransaction.set(earlier == null ? defer : earlier.andThen(defer));
+    void tellNextTransaction(Consumer<DeferredWork> notice) {
+        Deque<Notice> notices = Objects.requireNonNullElseGet(forNextTransaction.get(), ArrayDeque::new);
+        if (notices.size() == MAX_NOTICES) {
+            notices.remove();
+        }
+        notices.add(new Notice(notice, currentWork()));
+        forNextTransaction.set(notices);
     }
 
+    /** Where Spring reports no transaction, one that another manager has pushed aside may still hold the connection. */
     @Override
     @Nullable
     DeferredWork currentWork() {
+        DeferredWork own = ownWork(null);
+        if (own != null) {
+            return own;
+        }
+        for (Participant one = innermost(); one != null; one = one.outer) {
+            if (one.work.isOpen() && (one.stillReadable || one.work.isEnclosed())) {
+                return one.work;
+            }
+        }
+        return null;
+    }
+
+    /** The work of the transaction that Spring reports, which has this manager if it is new. */
+    private @Nullable DeferredWork ownWork(@Nullable Object manager) {
         if (!TransactionSynchronizationManager.isSynchronizationActive()
                 || !TransactionSynchronizationManager.isActualTransactionActive()) {
             return null;
         }
-        if (TransactionSynchronizationManager.getResource(this) instanceof Participant known && !known.completed) {
+        Participant known = innermost();
+        if (known != null && !known.suspended) {
             return known.work.isOpen() ? known.work : null; // closed while other after-commit callbacks run
         }
-        Participant participant = new Participant();
+        Participant participant = new Participant(manager, known);
         TransactionSynchronizationManager.registerSynchronization(participant);
-        participant.resume();
+        bind(participant);
         return participant.work;
     }
 
-    /** Bound to the thread while its transaction is the current one. */
+    private @Nullable Participant innermost() {
+        Participant one = (Participant) TransactionSynchronizationManager.getResource(this);
+        while (one != null && one.completed) {
+            one = one.outer;
+        }
+        return one;
+    }
+
+    private void bind(@Nullable Participant innermost) {
+        TransactionSynchronizationManager.unbindResourceIfPossible(this);
+        if (innermost != null) {
+            TransactionSynchronizationManager.bindResource(this, innermost);
+        }
+    }
+
+    /** One of the thread's transactions. The innermost is bound to the thread, and leads to the others. */
     private final class Participant implements TransactionSynchronization {
-        final DeferredWork work = new DeferredWork(TransactionSynchronizationManager.isCurrentTransactionReadOnly());
+        /** Null for one that is no bean. */
+        final @Nullable Object manager;
+
+        final @Nullable Participant outer;
+        final DeferredWork work;
+        boolean suspended;
+
+        /** Another manager suspends only the callbacks. The connection stays in use, with its uncommitted rows. */
+        boolean stillReadable;
 
         /** JTA may complete a transaction on another thread, which leaves this bound to the first. */
         volatile boolean completed;
+
+        Participant(@Nullable Object manager, @Nullable Participant outer) {
+            this.manager = manager;
+            this.outer = outer;
+            List<DeferredWork> enclosing = new ArrayList<>();
+            for (Participant one = outer; one != null; one = one.outer) {
+                if (one.stillReadable && one.work.isOpen() && !one.work.readOnly()) {
+                    enclosing.add(one.work);
+                }
+            }
+            this.work = new DeferredWork(TransactionSynchronizationManager.isCurrentTransactionReadOnly(), enclosing);
+        }
 
         /** First, so that other callbacks and transactional event listeners read fresh values. */
         @Override
@@ -120,13 +196,13 @@ final class SpringTransactions extends TransactionTracker implements BeanPostPro
 
         @Override
         public void suspend() {
-            TransactionSynchronizationManager.unbindResourceIfPossible(SpringTransactions.this);
+            suspended = true;
         }
 
         @Override
         public void resume() {
-            suspend();
-            TransactionSynchronizationManager.bindResource(SpringTransactions.this, this);
+            suspended = false;
+            stillReadable = false;
         }
 
         @Override
@@ -148,7 +224,7 @@ final class SpringTransactions extends TransactionTracker implements BeanPostPro
         @Override
         public void afterCompletion(int status) {
             completed = true;
-            suspend();
+            bind(innermost());
             end(status == STATUS_COMMITTED);
         }
 

@@ -6,6 +6,7 @@ import io.cocache.internal.load.Transaction;
 import io.cocache.internal.load.Transactions;
 import java.lang.reflect.Method;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Knows the calling thread's transaction. This class sees none; {@link SpringTransactions} needs spring-tx to. */
@@ -28,13 +29,28 @@ public class TransactionTracker implements Transactions {
         return new Writer(currentWork(), commits.watch(), rollbacks.watch());
     }
 
-    /** Whether the method begins a transaction when it is called outside one. */
-    public boolean isBegunBy(Method method, Class<?> targetClass) {
-        return false;
+    /** When a method begins a transaction. */
+    public enum Begins {
+        NEVER,
+        OUTSIDE_ONE,
+        ALWAYS
+    }
+
+    public Begins begins(Method method, Class<?> targetClass) {
+        return Begins.NEVER;
     }
 
     /** Makes the changes again at the end of the next transaction that this thread begins. */
-    public void repeatInNextTransaction(Bridge<?, ?> cache, Changes changes) {}
+    public final void repeatInNextTransaction(Bridge<?, ?> cache, Changes changes) {
+        tellNextTransaction(work -> work.defer(cache, changes));
+    }
+
+    /** Keeps the next transaction that this thread begins from filling a cache that is changed after its commit. */
+    public final void changeAfterNextTransaction(String cacheName) {
+        tellNextTransaction(work -> work.expectChangeOf(cacheName));
+    }
+
+    void tellNextTransaction(Consumer<DeferredWork> notice) {}
 
     @Nullable
     DeferredWork currentWork() {

@@ -192,6 +192,13 @@ class CacheableTest {
     }
 
     @Test
+    void aSynchronizedMethodMayCallAPlainOneWithTheSameKey() {
+        assertThat(a.textOnce(key, () -> a.text(key, () -> "inner"))).isEqualTo("inner");
+
+        assertThat(b.text(key, mustNotRun())).isEqualTo("inner");
+    }
+
+    @Test
     void ordinaryTypesComeBackOnAnotherInstance() {
         List<Item> items = Stream.of(1, 2).map(id -> new Item(id, "item")).toList();
         Map<Long, Item> map = Map.of(7L, items.get(0));

@@ -25,6 +25,7 @@ import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.Primary;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.support.JdbcTransactionManager;
@@ -109,6 +110,16 @@ enum Instance {
         return template;
     }
 
+    TransactionTemplate transactionOf(String manager) {
+        return new TransactionTemplate(context.getBean(manager, PlatformTransactionManager.class));
+    }
+
+    /** Looks from outside the caller's transaction. */
+    String cached(String cacheName, long id) {
+        return PausedBody.onAnotherThread(() -> cache(cacheName).get(id, String.class))
+                .join();
+    }
+
     /** Ends an outage, and waits until every cache has subscribed again and owes Redis nothing. */
     void recover() {
         network.restore();
@@ -148,8 +159,22 @@ enum Instance {
         }
 
         @Bean
+        @Primary
         PlatformTransactionManager transactionManager(DataSource dataSource) {
             return new JdbcTransactionManager(dataSource);
+        }
+
+        @Bean
+        JdbcTransactionManager otherDatabase() {
+            return new JdbcTransactionManager(new DriverManagerDataSource("jdbc:h2:mem:"));
+        }
+
+        /** It runs no callbacks, like the managers of message brokers. */
+        @Bean
+        JdbcTransactionManager unsynchronized() {
+            JdbcTransactionManager manager = otherDatabase();
+            manager.setTransactionSynchronization(JdbcTransactionManager.SYNCHRONIZATION_NEVER);
+            return manager;
         }
 
         @Bean

@@ -40,6 +40,12 @@ class People {
         body.run();
     }
 
+    @Transactional(propagation = Propagation.REQUIRES_NEW)
+    @CacheEvict(key = "#p0", beforeInvocation = true)
+    public void evictThenInNewTransaction(long id, Runnable body) {
+        body.run();
+    }
+
     @Transactional
     @CacheEvict(allEntries = true)
     public void evictAll() {}

@@ -99,12 +99,12 @@ class TransactionsTest {
             assertThat(here.typedNames().get(id)).isEqualTo("new");
             assertThat(here.typedNames().getAll(List.of(id))).containsEntry(id, "new");
             assertThat(onAnotherThread(() -> here.typedNames().get(id)).join()).isEqualTo("old");
-            assertThat(cachedOn(there, "typed-names")).isEqualTo("old");
+            assertThat(there.cached("typed-names", id)).isEqualTo("old");
             end(transaction, commits);
         });
 
         String expected = commits ? "new" : "old";
-        assertThat(cachedOn(here, "typed-names")).isNull();
+        assertThat(here.cached("typed-names", id)).isNull();
         assertThat(here.typedNames().get(id)).isEqualTo(expected);
         eventually(() -> there.typedNames().get(id).equals(expected));
     }
@@ -231,7 +231,7 @@ class TransactionsTest {
             table.setName(batched, "new");
             assertThat(here.typedNames().get(id)).isEqualTo("new");
             assertThat(here.typedNames().getAll(List.of(batched))).containsEntry(batched, "new");
-            assertThat(cachedOn(here, "typed-names")).isNull();
+            assertThat(here.cached("typed-names", id)).isNull();
             end(transaction, commits);
         });
 
@@ -356,6 +356,36 @@ class TransactionsTest {
     }
 
     @Test
+    void anEvictionBeforeANewTransactionCoversItsCommitAndNotJustTheOuterOnes() {
+        cacheOnBoth();
+
+        here.transaction().executeWithoutResult(outer -> {
+            people.evictThenInNewTransaction(id, () -> update("new"));
+            elsewhere(() -> assertThat(people.name(id)).isEqualTo("new"));
+        });
+    }
+
+    @Test
+    void aRowThatAnEvictingMethodReadsAndThenChangesIsNeverCached() {
+        List<String> atCommit = new ArrayList<>();
+
+        people.evictAfter(id, () -> {
+            update("half done");
+            assertThat(people.name(id)).isEqualTo("half done");
+            update("new");
+            TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                @Override
+                public void afterCommit() {
+                    atCommit.add(cachedOn(there));
+                }
+            });
+        });
+
+        assertThat(atCommit).containsOnlyNulls();
+        assertBothRead("new");
+    }
+
+    @Test
     void allEntriesWaitsForTheEndAndSparesALaterPut() {
         cacheOnBoth();
         long later = newId();
@@ -404,10 +434,10 @@ class TransactionsTest {
     void fillInTransactionNeverCachesOnlyLoadsOutsideOne() {
         here.transaction().executeWithoutResult(transaction -> people.snapshot(id));
         readOnly().executeWithoutResult(transaction -> people.snapshot(id));
-        assertThat(cachedOn(here, "snapshots")).isNull();
+        assertThat(here.cached("snapshots", id)).isNull();
 
         people.snapshot(id);
-        assertThat(cachedOn(there, "snapshots")).isEqualTo("old");
+        assertThat(there.cached("snapshots", id)).isEqualTo("old");
     }
 
     @Test
@@ -466,13 +496,7 @@ class TransactionsTest {
     }
 
     private String cachedOn(Instance instance) {
-        return cachedOn(instance, "names");
-    }
-
-    /** Looks from outside the test's transaction. */
-    private String cachedOn(Instance instance, String cache) {
-        return onAnotherThread(() -> instance.cache(cache).get(id, String.class))
-                .join();
+        return instance.cached("names", id);
     }
 
     private void assertBothRead(String committed) {

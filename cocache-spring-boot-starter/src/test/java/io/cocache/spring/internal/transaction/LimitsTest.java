@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.mockito.Mockito.mock;
 
 import io.cocache.spring.Contexts;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -17,9 +18,9 @@ class LimitsTest {
     @Test
     void oneCommitCachesAtMostTenThousandLoads() {
         AtomicInteger filled = new AtomicInteger();
-        DeferredWork work = new DeferredWork(false);
+        DeferredWork work = new DeferredWork(false, List.of());
         for (int i = 0; i < 10_001; i++) {
-            work.afterCommit(() -> CompletableFuture.runAsync(filled::incrementAndGet, Runnable::run));
+            work.afterCommit("names", () -> CompletableFuture.runAsync(filled::incrementAndGet, Runnable::run));
         }
 
         work.end(true);
