@@ -117,14 +117,6 @@ public final class FaultProxy implements AutoCloseable {
         return arm(text, Trap.Action.HOLD_REQUEST);
     }
 
-    /**
-     * Passes on the next request that contains the text, and holds its connection's replies from then on. The trap
-     * counts as sprung with the first of them, which is that request's unless an earlier reply was still due.
-     */
-    public Trap holdReplyOfNext(String text) {
-        return arm(text, Trap.Action.HOLD_REPLY);
-    }
-
     /** Counts the requests containing the text that clients send from now on, whatever becomes of them. */
     public LongSupplier countRequests(String text) {
         Watch watch = new Watch(text, new AtomicLong());

@@ -91,7 +91,7 @@ final class Link {
                 requestTrap = trap;
                 trap.markSprung();
             }
-            case CUT_REPLY, HOLD_REPLY -> replyTrap = trap;
+            case CUT_REPLY -> replyTrap = trap;
         }
     }
 
@@ -159,19 +159,12 @@ final class Link {
     }
 
     private @Nullable Packet reply(byte[] bytes) {
-        if (clientGone || isLosingReply()) {
-            return null;
-        }
-        Trap trap = replyTrap;
-        if (trap != null) {
-            trap.markSprung();
-        }
-        return new Packet(bytes, trap);
+        return clientGone || isLosingReply() ? null : new Packet(bytes, null);
     }
 
     private void afterLastReply() {
         Trap trap = replyTrap;
-        if (trap != null && isLosingReply()) {
+        if (trap != null) {
             trap.markSprung();
         }
         // A silent link hides the server's closing too.
@@ -207,8 +200,7 @@ final class Link {
     }
 
     private boolean isLosingReply() {
-        Trap trap = replyTrap;
-        return trap != null && trap.action() == Trap.Action.CUT_REPLY;
+        return replyTrap != null;
     }
 
     private Faults.Setting setting() {

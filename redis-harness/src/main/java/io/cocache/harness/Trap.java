@@ -8,8 +8,7 @@ public final class Trap {
     enum Action {
         CUT_REQUEST,
         CUT_REPLY,
-        HOLD_REQUEST,
-        HOLD_REPLY
+        HOLD_REQUEST
     }
 
     private final String text;

@@ -66,19 +66,6 @@ class FaultProxyTest {
     }
 
     @Test
-    void aHeldReplyKeepsTheValueThatWasRead() {
-        Trap trap = proxy.holdReplyOfNext(key);
-        client.send("EXISTS", key);
-        trap.await();
-        proxy.commands().awaitHeldReply(":0");
-        server.call("SET", key, "later");
-
-        trap.release();
-
-        assertThat(client.receive()).isEqualTo(0L);
-    }
-
-    @Test
     void holdsMessagesWhileCommandsGoOn() {
         try (RespConnection subscriber = RespConnection.open(proxy.port())) {
             subscriber.call("SUBSCRIBE", key);
