@@ -1,5 +1,6 @@
 package io.cocache.internal.channel;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.cocache.Invalidation;
 import io.cocache.internal.parts.Parts;
 import io.cocache.internal.stats.SummaryLog;
@@ -19,9 +20,13 @@ final class Mailbox {
     private final Consumer<? super Invalidation> listener;
     private final SummaryLog failureLog;
 
-    // Guarded by this.
+    @GuardedBy("this")
     private final Queue<Invalidation> backlog = new ArrayDeque<>();
+
+    @GuardedBy("this")
     private boolean delivering;
+
+    @GuardedBy("this")
     private boolean closed;
 
     Mailbox(Parts<?, ?> parts, Consumer<? super Invalidation> listener) {

@@ -1,5 +1,6 @@
 package io.cocache.internal.engine;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.cocache.ReadableCache;
 import io.cocache.internal.CacheName;
 import io.cocache.internal.CacheType;
@@ -38,9 +39,13 @@ public final class Engine {
     private final EvictionCheck evictionCheck;
     private final List<Managed> caches = new CopyOnWriteArrayList<>();
 
-    // Guarded by this.
+    @GuardedBy("this")
     private final List<Consumer<Managed>> observers = new ArrayList<>();
+
+    @GuardedBy("this")
     private Time.@Nullable Timer housekeeping;
+
+    @GuardedBy("this")
     private boolean closed;
 
     public Engine(Port port, Environment environment) {
@@ -80,6 +85,7 @@ public final class Engine {
         return managed;
     }
 
+    @GuardedBy("this")
     private void admit(Definition<?, ?> definition) {
         if (closed) {
             throw new IllegalStateException(new CacheName(definition.name()).says("its runtime is closed."));

@@ -17,10 +17,6 @@ public final class SetFormat {
         return Header.MAGIC.clone();
     }
 
-    public static byte[] markerValue() {
-        return new byte[] {Header.FORMAT};
-    }
-
     public static byte[] field(byte[] element) {
         byte[] field = new byte[element.length + 1];
         field[0] = ELEMENT;

@@ -1,5 +1,6 @@
 package io.cocache.internal.load;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.cocache.internal.call.Futures;
 import io.cocache.internal.time.Time;
 import java.util.Iterator;
@@ -13,8 +14,10 @@ public final class LoadLimiter {
     private final Time time;
     private final long patienceNanos;
 
-    // Guarded by this.
+    @GuardedBy("this")
     private final Set<CompletableFuture<Boolean>> line = new LinkedHashSet<>();
+
+    @GuardedBy("this")
     private int permits;
 
     public LoadLimiter(int permits, long patienceNanos, Time time) {

@@ -1,5 +1,6 @@
 package io.cocache.internal.local;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.cocache.Registration;
 import io.cocache.internal.time.Nanos;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -15,6 +16,7 @@ public final class Trust {
     /** The same moment, or 0 while hits are diverted, so that the hit path reads one field. */
     private volatile long quickUntilNanos;
 
+    @GuardedBy("this")
     private int diversions;
 
     Trust(long degradedNanos) {
@@ -39,6 +41,7 @@ public final class Trust {
         publish();
     }
 
+    @GuardedBy("this")
     private void publish() {
         quickUntilNanos = diversions == 0 ? provenUntilNanos : 0;
     }

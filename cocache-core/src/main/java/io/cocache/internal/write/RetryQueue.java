@@ -1,5 +1,6 @@
 package io.cocache.internal.write;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.cocache.internal.call.Futures;
 import io.cocache.internal.parts.Parts;
 import io.cocache.internal.port.Write;
@@ -34,11 +35,19 @@ public final class RetryQueue {
     private final Parts<?, ?> parts;
     private final long commandTimeoutNanos;
 
-    // Guarded by this.
+    @GuardedBy("this")
     private final Map<String, Debt> keys = new LinkedHashMap<>();
+
+    @GuardedBy("this")
     private @Nullable Debt everything;
+
+    @GuardedBy("this")
     private long debtsSoFar;
+
+    @GuardedBy("this")
     private boolean running;
+
+    @GuardedBy("this")
     private boolean closed;
 
     /** Lets reads skip the lock while nothing is pending. */
@@ -87,10 +96,12 @@ public final class RetryQueue {
         added();
     }
 
+    @GuardedBy("this")
     private Debt newDebt(long notBeforeNanos, @Nullable Debt earlier) {
         return new Debt(++debtsSoFar, Math.max(notBeforeNanos, earlier == null ? 0 : earlier.notBeforeNanos()));
     }
 
+    @GuardedBy("this")
     private void added() {
         updateSize();
         if (closed) {
@@ -150,6 +161,7 @@ public final class RetryQueue {
         });
     }
 
+    @GuardedBy("this")
     private void updateSize() {
         size = keys.size() + (everything == null ? 0 : 1);
     }
