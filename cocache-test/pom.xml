@@ -11,7 +11,7 @@
 
   <artifactId>cocache-test</artifactId>
   <name>CoCache test kit</name>
-  <description>Several instances in one JVM, with a manual clock and injectable faults.</description>
+  <description>Tests code that uses caches without Redis or sleeps: a simulated fleet, its clock and its faults.</description>
 
   <properties>
     <module.name>io.cocache.test</module.name>

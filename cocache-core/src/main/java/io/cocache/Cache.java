@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
  * A derived copy of data that a source can supply again: the declared loader, or the callers of an
  * externally sourced cache. After changing the source, {@link #invalidate} the key.
  *
- * <p>A load that began before a write or invalidation never leaves its result behind after it.
- * Concurrent misses of a key cause one load in the whole fleet, if it takes less than {@code
- * lease-wait}. When Redis fails, reads go to the source, unless {@code read-failure} is {@code
+ * <p>If a write or invalidation overtakes a load, what was loaded is not cached. Callers that miss a
+ * key together, on whichever instances, share one load; they wait for another instance's for up to
+ * {@code lease-wait}. When Redis fails, reads go to the source, unless {@code read-failure} is {@code
  * throw}.
  *
  * <p>Writes block until Redis has answered, and drop this instance's local copy however they end.
@@ -52,8 +52,8 @@ public interface Cache<K, V> extends ReadableCache<K, V> {
     void invalidateAll(Collection<? extends K> keys);
 
     /**
-     * Invalidates the whole cache, everywhere. It scans every Redis primary and returns when done, so
-     * a later {@code put} survives it. Content that a store or a newer version wrote is kept.
+     * Invalidates the whole cache, everywhere. It blocks until every Redis primary has been scanned,
+     * and removes nothing that is put after that. Content that a store or a newer version wrote is kept.
      */
     void invalidateAll();
 

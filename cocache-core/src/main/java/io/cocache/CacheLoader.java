@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  * runtime's executor for an asynchronous read or a refresh. It must be thread-safe. It may read other
  * keys of its cache; reading the key that it is loading fails at once.
  *
- * <p>Its exception is not cached and reaches everyone who shared the load: unchecked as it is,
- * checked inside a {@link SourceLoadException}.
+ * <p>If it throws, nothing is cached, and every caller that waited for the load gets the exception. A
+ * checked one is wrapped in a {@link SourceLoadException}.
  *
  * @param <K> the key type
  * @param <V> the value type

@@ -22,7 +22,7 @@ public sealed interface Lookup<V> {
      * The key has a value.
      *
      * @param value the value, shared with other callers
-     * @param expiresAt when the local copy ends; in the past for a {@code stale-if-error} answer
+     * @param expiresAt when the local copy ends; already past if {@code stale-if-error} supplied it
      */
     record Present<V>(V value, Instant expiresAt) implements Lookup<V> {
         @Override

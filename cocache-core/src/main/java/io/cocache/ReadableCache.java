@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p><b>Staleness.</b> Once a write has returned, no later read on this instance gets the earlier
  * value. Other instances follow as its announcement arrives, or within {@code
- * degraded-local-max-age} if they are cut off from Redis. {@code local-max-age} bounds every local
- * copy whatever happens; only {@code stale-if-error}, where declared, goes past it.
+ * degraded-local-max-age} if they are cut off from Redis. Even if all of that fails, no local
+ * copy is served beyond {@code local-max-age}, unless the cache has asked for {@code stale-if-error}.
  *
  * <p><b>Refusals.</b> A {@code null} argument throws {@link NullPointerException}; an empty or
  * oversized key, an oversized value or a lifetime that is not positive throws {@link
@@ -70,8 +70,8 @@ public interface ReadableCache<K, V> {
 
     /**
      * Calls {@code listener} at least once after each drop of local copies, for this instance's own
-     * writes too, until the registration is closed. It never runs on an I/O thread. A reset arrives as
-     * {@link Invalidation.All}, and so does the backlog of a listener that falls behind.
+     * writes too, until the registration is closed. It never runs on an I/O thread. It gets {@link
+     * Invalidation.All} when every copy was dropped, or in place of keys that it was too slow to take.
      */
     Registration onInvalidation(Consumer<? super Invalidation> listener);
 

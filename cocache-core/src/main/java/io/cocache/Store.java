@@ -68,8 +68,8 @@ public interface Store<K, V> extends ReadableCache<K, V> {
 
     /**
      * Reads the value from Redis, applies {@code change} and writes the result if nobody wrote in
-     * between. It repeats after a conflict, never after a failure. An existing value keeps its
-     * remaining lifetime unless {@code ttlOf} gives one.
+     * between. It repeats after a conflict, never after a failure. Changing a value does not move
+     * its expiry, unless {@code ttlOf} gives it a new lifetime.
      *
      * @param change gets {@code null} for an absent key and returns {@code null} to delete; it runs on
      *     the calling thread, possibly several times

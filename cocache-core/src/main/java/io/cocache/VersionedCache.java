@@ -29,8 +29,8 @@ public interface VersionedCache<K, V> extends ReadableCache<K, V> {
     VersionedPut putIfNewer(K key, V value, long version, Duration ttl);
 
     /**
-     * Writes a tombstone if {@code version} is greater than the one in Redis. For {@code
-     * tombstone-ttl} the key reads as absent, calls no loader, and refuses this version and older ones.
+     * Writes a tombstone if {@code version} is greater than the one in Redis. Until {@code
+     * tombstone-ttl} has passed, reads answer absent without loading, and only a greater version is written.
      */
     VersionedPut invalidateIfNewer(K key, long version);
 
@@ -38,8 +38,8 @@ public interface VersionedCache<K, V> extends ReadableCache<K, V> {
     VersionedPut invalidateIfNewer(K key, long version, Duration ttl);
 
     /**
-     * Drops the value and keeps its version for {@code tombstone-ttl}: the next read loads, and older
-     * versions are still refused.
+     * Drops the value, so that the next read goes to the source. The version stays for {@code
+     * tombstone-ttl}, and keeps late writes out.
      */
     void evict(K key);
 

@@ -8,11 +8,9 @@ import java.nio.file.Path;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-@Disabled("The first release's signatures are not recorded yet")
 class PublicApiTest {
     static Stream<String> modulesOfTheBom() throws IOException {
         return Pattern.compile("<artifactId>(cocache-(?!bom).*)</artifactId>")

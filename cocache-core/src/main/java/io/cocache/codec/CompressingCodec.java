@@ -2,10 +2,11 @@ package io.cocache.codec;
 
 import static java.util.Objects.requireNonNull;
 
-import io.cocache.internal.BoundedCodec;
+import io.cocache.internal.Handle;
 import io.cocache.internal.TooLargeException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.function.LongFunction;
 import java.util.zip.DataFormatException;
 import java.util.zip.Deflater;
 import java.util.zip.Inflater;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <V> the value type
  */
-public final class CompressingCodec<V> implements Codec<V>, BoundedCodec<V> {
+public final class CompressingCodec<V> extends Handle<LongFunction<Codec<V>>> implements Codec<V> {
     private static final byte PLAIN = (byte) 0xC0;
     private static final byte ZLIB = (byte) 0xC1;
     private static final int ZLIB_HEADER_BYTES = 1 + Integer.BYTES;
@@ -37,6 +38,7 @@ public final class CompressingCodec<V> implements Codec<V>, BoundedCodec<V> {
     private final long maxBytes;
 
     private CompressingCodec(Codec<V> codec, int minimumBytes, long maxBytes) {
+        super(limit -> new CompressingCodec<>(codec, minimumBytes, limit)); // how a cache applies max-value-size
         this.codec = codec;
         this.minimumBytes = minimumBytes;
         this.maxBytes = maxBytes;
@@ -49,16 +51,6 @@ public final class CompressingCodec<V> implements Codec<V>, BoundedCodec<V> {
                     "minimumBytes is " + minimumBytes + "; use 0 to compress values of any size.");
         }
         return new CompressingCodec<>(requireNonNull(codec, "codec"), minimumBytes, DEFAULT_MAX_BYTES);
-    }
-
-    /**
-     * Called by the runtime when it creates a cache.
-     *
-     * @hidden
-     */
-    @Override
-    public CompressingCodec<V> boundedBy(long maxBytes) {
-        return new CompressingCodec<>(codec, minimumBytes, maxBytes);
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.cocache.CacheWriteException;
 import io.cocache.backend.CoherenceBackend;
 import io.cocache.internal.CacheName;
 import io.cocache.internal.Handles;
+import io.cocache.internal.KeyPrefix;
 import io.cocache.internal.call.Futures;
 import io.cocache.internal.format.Space;
 import io.cocache.internal.key.EncodedKeys;
@@ -13,7 +14,6 @@ import io.cocache.internal.port.Port;
 import io.cocache.internal.port.Write;
 import io.cocache.internal.remote.Reply;
 import io.cocache.internal.write.WriteFailures;
-import io.cocache.spec.SpecBuilder;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -34,7 +34,7 @@ public final class ExternalInvalidator {
 
     /** For caches with the default key prefix, {@code cocache:}. */
     public ExternalInvalidator(CoherenceBackend backend) {
-        this(backend, SpecBuilder.DEFAULT_KEY_PREFIX);
+        this(backend, KeyPrefix.DEFAULT);
     }
 
     /** For caches with this key prefix. */

@@ -3,9 +3,11 @@ package io.cocache.spec;
 import static java.util.Objects.requireNonNull;
 
 import io.cocache.internal.Assignments;
+import io.cocache.internal.CacheName;
 import io.cocache.internal.DeclarationException;
 import io.cocache.internal.Handle;
 import io.cocache.internal.Handles;
+import io.cocache.internal.KeyPrefix;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -20,12 +22,9 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract sealed class SpecBuilder<K, V, B extends SpecBuilder<K, V, B>> extends Handle<Assignments<PolicyField>>
         permits ValueSpecBuilder, SetStoreSpec.Builder {
-    /** The start of every storage key, unless the declaration or the configuration gives another. */
-    public static final String DEFAULT_KEY_PREFIX = "cocache:";
-
     private final String name;
     private String namespace;
-    private String keyPrefix = DEFAULT_KEY_PREFIX;
+    private String keyPrefix = KeyPrefix.DEFAULT;
     private @Nullable KeyEncoder<K> keyEncoder;
     private @Nullable KeyFilter keyFilter;
 
@@ -134,7 +133,7 @@ public abstract sealed class SpecBuilder<K, V, B extends SpecBuilder<K, V, B>> e
     }
 
     final <T> T given(@Nullable T value, String what) {
-        return requireNonNull(value, () -> "Cache '" + name + "': " + what + " is null.");
+        return requireNonNull(value, () -> new CacheName(name).says(what + " is null."));
     }
 
     final void check(boolean holds, String problem) {

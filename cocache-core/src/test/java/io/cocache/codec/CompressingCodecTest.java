@@ -3,6 +3,7 @@ package io.cocache.codec;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import io.cocache.internal.Handles;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -76,12 +77,12 @@ class CompressingCodecTest {
 
     @Test
     void nothingOverTheLimitIsWrittenOrExpanded() {
-        assertThat(codec.boundedBy(40).decode(STORED)).isEqualTo(TEXT);
+        assertThat(Handles.open(codec).apply(40).decode(STORED)).isEqualTo(TEXT);
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> codec.boundedBy(39).decode(STORED))
+                .isThrownBy(() -> Handles.open(codec).apply(39).decode(STORED))
                 .withMessageContaining("max-value-size");
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> codec.boundedBy(39).encode(TEXT))
+                .isThrownBy(() -> Handles.open(codec).apply(39).encode(TEXT))
                 .withMessageContaining("max-value-size");
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> codec.decode(claiming(-1)))

@@ -7,6 +7,7 @@ import static io.cocache.internal.policy.Rule.field;
 import io.cocache.internal.Assignments;
 import io.cocache.internal.DeclarationException;
 import io.cocache.internal.Handles;
+import io.cocache.internal.KeyPrefix;
 import io.cocache.spec.CacheSpecCustomizer;
 import io.cocache.spec.LayoutField;
 import io.cocache.spec.Locks;
@@ -49,7 +50,7 @@ final class Layering {
         this.configuration = configuration;
         this.locks = locks;
         this.fields = FieldStack.ofDefaults(declaration.type(), commandTimeout);
-        boolean declared = !builder.keyPrefix().equals(SpecBuilder.DEFAULT_KEY_PREFIX);
+        boolean declared = !builder.keyPrefix().equals(KeyPrefix.DEFAULT);
         this.keyPrefix =
                 new Setting(builder.keyPrefix(), declared ? PolicySource.DECLARATION : PolicySource.TYPE_DEFAULT);
     }

@@ -1,8 +1,9 @@
 package io.cocache.internal.remote;
 
 import io.cocache.codec.Codec;
-import io.cocache.internal.BoundedCodec;
+import io.cocache.codec.CompressingCodec;
 import io.cocache.internal.CacheName;
+import io.cocache.internal.Handles;
 import io.cocache.internal.TooLargeException;
 
 /** A cache's codec, held to {@code max-value-size}. */
@@ -11,10 +12,11 @@ public final class Payloads<V> {
     private final Codec<V> codec;
     private final long maxBytes;
 
-    @SuppressWarnings("unchecked") // a bounded codec is one for its own type
     public Payloads(CacheName name, Codec<V> codec, long maxBytes) {
         this.name = name;
-        this.codec = codec instanceof BoundedCodec<?> bounded ? (Codec<V>) bounded.boundedBy(maxBytes) : codec;
+        this.codec = codec instanceof CompressingCodec<V> expanding
+                ? Handles.open(expanding).apply(maxBytes)
+                : codec;
         this.maxBytes = maxBytes;
     }
 
