@@ -9,7 +9,15 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import io.cocache.benchmarks.report.Measure;
+import io.cocache.benchmarks.report.Section;
 import java.util.List;
 
 /** The command line of {@code scripts/bench}, which runs it in the project's root. */
@@ -31,28 +39,32 @@ public final class Bench {
         Effort effort = words.remove("--quick") ? Effort.QUICK : Effort.FULL;
         boolean profile = words.remove("--profile");
         boolean peers = !words.remove("--no-peers");
-        List<Group> groups = words.isEmpty()
-                ? List.of(Group.values())
-                : words.stream().map(Bench::group).toList();
+        Set<Measure> wanted = words.isEmpty() ? Set.of(Measure.values()) : words.stream().flatMap(word -> named(word).stream()).collect(Collectors.toSet());
+        List<Section> sections = Stream.of(Section.values()).filter(section -> section.measures().stream().anyMatch(wanted::contains)).toList();
         Files.createDirectories(OUTPUT);
         try (RedisServer redis = RedisServer.start()) {
-            measure(groups, new Run(redis, effort, peers, profile, OUTPUT));
+            measure(sections, new Run(redis, effort, wanted, peers, profile, OUTPUT));
         }
     }
 
-    private static Group group(String word) {
-        return Arrays.stream(Group.values())
-                .filter(group -> group.toString().equals(word))
-                .findFirst()
-                .orElseGet(() -> refuse(
-                        "'" + word + "' is no option, and none of the groups " + Arrays.toString(Group.values())));
+    /** The rows that a word of the command line stands for. */
+    private static List<Measure> named(String word) {
+        Map<String, List<Measure>> choices = new LinkedHashMap<>();
+        Stream.of(Section.values()).forEach(section -> choices.put(word(section), section.measures()));
+        Stream.of(Measure.values()).forEach(measure -> choices.put(word(measure), List.of(measure)));
+        return Objects.requireNonNullElseGet(
+                choices.get(word), () -> refuse("'" + word + "' is no option, and none of " + choices.keySet()));
     }
 
-    private static void measure(List<Group> groups, Run run) throws IOException {
+    private static String word(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    private static void measure(List<Section> sections, Run run) throws IOException {
         long start = System.nanoTime();
-        for (int i = 0; i < groups.size(); i++) {
-            System.err.printf("[%d/%d] %s ", i + 1, groups.size(), groups.get(i));
-            groups.get(i).measure(run);
+        for (int i = 0; i < sections.size(); i++) {
+            System.err.printf("[%d/%d] %s ", i + 1, sections.size(), word(sections.get(i)));
+            Plan.measure(sections.get(i), run);
             System.err.printf(" %d s so far%n", (System.nanoTime() - start) / 1_000_000_000);
             Files.write(SAMPLES, run.samples().stream().map(Sample::toLine).toList());
         }

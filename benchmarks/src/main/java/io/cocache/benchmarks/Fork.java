@@ -1,5 +1,6 @@
 package io.cocache.benchmarks;
 
+import io.cocache.benchmarks.report.Measure;
 import io.cocache.benchmarks.report.Sample;
 import java.nio.file.Path;
 import java.util.List;
@@ -8,6 +9,8 @@ import java.util.List;
 interface Fork {
     /** Fit for a file name. */
     String name();
+
+    List<Measure> measures();
 
     List<Sample> measure(Effort effort, List<String> javaOptions, Path log) throws Exception;
 }

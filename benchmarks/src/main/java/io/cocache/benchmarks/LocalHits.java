@@ -17,7 +17,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * The groups of local hits. A few nanoseconds depend on what the JIT compiler and the collector happen to do in a fork,
+ * The local hits. A few nanoseconds depend on what the JIT compiler and the collector happen to do in a fork,
  * so close comparisons are repeated in new ones.
  */
 final class LocalHits {
@@ -41,11 +41,11 @@ final class LocalHits {
 
         Fork of(String label, String subject) {
             Map<String, String> params = Map.of("subject", subject, "keyType", keyType.name(), "keyCount", "" + keys);
-            return new JmhFork(measure, label, LocalHit.class.getName() + ".get", params, threads, Proof.LOCAL);
+            return new HitFork(measure, label, LocalHit.class, params, threads);
         }
     }
 
-    static void stringKeys(Run run) {
+    static void direct(Run run) {
         Case oneThread = new Case(Measure.LOCAL_HIT, KeyType.STRING, KEYS, 1);
         repeat(run, 2, oneThread::ofCachesAndStores);
         run.together(Stream.of(
@@ -55,9 +55,6 @@ final class LocalHits {
                         new Case(Measure.MANY_KEYS_HIT, KeyType.STRING, 10 * KEYS, 1).ofCaches())
                 .flatMap(forks -> forks));
         repeat(run, 2, new Case(Measure.LOCAL_HIT_2_THREADS, KeyType.STRING, KEYS, 2)::ofCachesAndStores);
-    }
-
-    static void otherKeys(Run run) {
         repeat(run, 2, new Case(Measure.LONG_KEY_HIT, KeyType.LONG, KEYS, 1)::ofCaches);
         repeat(run, 2, new Case(Measure.UUID_KEY_HIT, KeyType.UUIDS, KEYS, 1)::ofCaches);
     }
@@ -76,8 +73,7 @@ final class LocalHits {
     }
 
     private static Fork spring(Measure measure, String label, Way way) {
-        String benchmark = SpringHit.class.getName() + ".get";
-        return new JmhFork(measure, label, benchmark, Map.of("subject", way.name()), 1, Proof.LOCAL);
+        return new HitFork(measure, label, SpringHit.class, Map.of("subject", way.name()), 1);
     }
 
     private static void repeat(Run run, int times, Supplier<Stream<Fork>> forks) {

@@ -8,6 +8,8 @@ import io.cocache.harness.RedisServer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import io.cocache.benchmarks.report.Measure;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
@@ -15,14 +17,16 @@ import java.util.stream.Stream;
 final class Run {
     private final RedisServer redis;
     private final Effort effort;
+    private final Set<Measure> wanted;
     private final boolean peers;
     private final boolean profile;
     private final Path output;
     private final List<Sample> samples = new ArrayList<>();
 
-    Run(RedisServer redis, Effort effort, boolean peers, boolean profile, Path output) {
+    Run(RedisServer redis, Effort effort, Set<Measure> wanted, boolean peers, boolean profile, Path output) {
         this.redis = redis;
         this.effort = effort;
+        this.wanted = wanted;
         this.peers = peers;
         this.profile = profile;
         this.output = output;
@@ -36,17 +40,21 @@ final class Run {
         return List.copyOf(samples);
     }
 
+    boolean wants(Measure measure) {
+        return wanted.contains(measure);
+    }
+
     /** Those of the contenders that take part. */
     Stream<Contender> among(Contender... contenders) {
         return Stream.of(contenders).filter(one -> peers || one == Contender.COCACHE || one == Contender.LETTUCE);
     }
 
-    /** Runs the forks side by side, on an empty Redis, until all have ended. They take {@link Turns}. */
+    /** Runs the wanted forks side by side, on an empty Redis, until all have ended. They take {@link Turns}. */
     void together(Stream<? extends Fork> forks) {
         redis.call("FLUSHALL");
         Turns.offer(redis);
         List<CompletableFuture<List<Sample>>> started =
-                forks.map(fork -> Threads.supply(() -> measure(fork))).toList();
+                forks.filter(fork -> fork.measures().stream().anyMatch(this::wants)).map(fork -> Threads.supply(() -> measure(fork))).toList();
         CompletableFuture.allOf(started.toArray(CompletableFuture<?>[]::new)).join();
         started.forEach(fork -> samples.addAll(fork.join()));
     }
@@ -69,6 +77,7 @@ final class Run {
                 "-Xmx512m",
                 "-XX:+AlwaysPreTouch",
                 "-XX:+UseG1GC",
+                "-Djmh.ignoreLock=true",
                 "-D" + Turns.PORT_PROPERTY + "=" + redis.port()));
         if (profile) {
             options.addAll(List.of(

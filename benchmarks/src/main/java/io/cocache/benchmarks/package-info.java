@@ -1,4 +1,4 @@
-/** What {@code scripts/bench} runs: the groups of measurements, and the forks that take them. */
+/** What {@code scripts/bench} runs: the plan of measurements, and the forks that take them. */
 @NullMarked
 package io.cocache.benchmarks;
 

@@ -9,6 +9,7 @@ import org.openjdk.jmh.infra.IterationParams;
 import org.openjdk.jmh.profile.InternalProfiler;
 import org.openjdk.jmh.results.IterationResult;
 import org.openjdk.jmh.results.Result;
+import org.openjdk.jmh.runner.IterationType;
 
 /** Makes each iteration of a fork one of its {@link Turns}. It must be the first profiler. */
 public final class TurnProfiler implements InternalProfiler {
@@ -29,7 +30,12 @@ public final class TurnProfiler implements InternalProfiler {
     @Override
     public Collection<? extends Result<?>> afterIteration(
             BenchmarkParams benchmark, IterationParams iteration, IterationResult result) {
-        Objects.requireNonNull(turns).pass();
+        Turns mine = Objects.requireNonNull(turns);
+        if (iteration.getType() == IterationType.WARMUP) {
+            mine.passWhenCompiled();
+        } else {
+            mine.pass();
+        }
         return List.of();
     }
 }

@@ -2,6 +2,8 @@ package io.cocache.benchmarks.jmh;
 
 import io.cocache.harness.RawCommands;
 import io.cocache.harness.RespConnection;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 
 /**
@@ -14,6 +16,8 @@ public final class Turns {
 
     private static final String LIST = "turn";
     private static final int POLL_SECONDS = 50; // below the connection's own timeout
+    private static final Duration QUIET = Duration.ofMillis(40);
+    private static final Duration LONGEST_COMPILATION = Duration.ofSeconds(4);
 
     private final RespConnection redis = RespConnection.open(port());
 
@@ -39,6 +43,27 @@ public final class Turns {
 
     public void pass() {
         offer(redis);
+    }
+
+    /** Keeps the turn until the JIT compiler has caught up, which it cannot while dozens of threads are busy. */
+    public void passWhenCompiled() {
+        long giveUp = System.nanoTime() + LONGEST_COMPILATION.toNanos();
+        Duration before;
+        do {
+            before = cpuTime();
+            LockSupport.parkNanos(QUIET.toNanos());
+        } while (cpuTime().minus(before).compareTo(QUIET.dividedBy(2)) >= 0 && System.nanoTime() < giveUp);
+        pass();
+    }
+
+    private static Duration cpuTime() {
+        return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
+    }
+
+    public void warmUp(Runnable work) {
+        take();
+        work.run();
+        passWhenCompiled();
     }
 
     public void run(Runnable work) {

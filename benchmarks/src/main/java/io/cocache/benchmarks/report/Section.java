@@ -1,5 +1,8 @@
 package io.cocache.benchmarks.report;
 
+import java.util.List;
+import java.util.stream.Stream;
+
 /** A part of the report. */
 public enum Section {
     LOCAL("Local hits", true),
@@ -17,5 +20,9 @@ public enum Section {
     Section(String title, boolean detailed) {
         this.title = title;
         this.detailed = detailed;
+    }
+
+    public List<Measure> measures() {
+        return Stream.of(Measure.values()).filter(one -> one.section == this).toList();
     }
 }

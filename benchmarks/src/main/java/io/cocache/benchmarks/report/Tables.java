@@ -36,9 +36,7 @@ public final class Tables {
     }
 
     private void section(Section section) {
-        List<Measure> measures = Arrays.stream(Measure.values())
-                .filter(measure ->
-                        measure.section == section && !results.subjects(measure).isEmpty())
+        List<Measure> measures = section.measures().stream().filter(measure -> !results.subjects(measure).isEmpty())
                 .toList();
         if (measures.isEmpty()) {
             return;

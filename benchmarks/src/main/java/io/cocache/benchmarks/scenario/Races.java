@@ -38,8 +38,8 @@ final class Races {
 
     static void play(Stage stage) {
         Races races = stage.turns().get(() -> new Races(stage));
-        stage.turns().run(races::overtakenLoad);
-        stage.turns().run(races::readRacingPut);
+        stage.turns().warmUp(races::overtakenLoad);
+        stage.turns().warmUp(races::readRacingPut);
         stage.turns().run(races::coldMiss);
         for (int i = 0; i < stage.effort().rounds(); i++) {
             String key = "round-" + i;

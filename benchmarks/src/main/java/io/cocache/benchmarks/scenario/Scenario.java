@@ -13,13 +13,17 @@ public enum Scenario {
     MEMORY,
     GROWTH;
 
-    /** Takes the names of a scenario, a contender and an effort. It exits, since some peers' threads never end. */
-    @SuppressWarnings("CatchAndPrintStackTrace")
+    /** Takes the names of an effort, a contender and a scenario. */
     public static void main(String[] arguments) {
+        exitAfter(() -> valueOf(arguments[2]).play(new Stage(
+                    Contender.valueOf(arguments[1]), Effort.valueOf(arguments[0]), RedisServer.start(), new Turns())));
+    }
+
+    /** Ends a fork, since some peers' threads never do. */
+    @SuppressWarnings("CatchAndPrintStackTrace")
+    public static void exitAfter(Runnable work) {
         try {
-            Stage stage = new Stage(
-                    Contender.valueOf(arguments[1]), Effort.valueOf(arguments[2]), RedisServer.start(), new Turns());
-            valueOf(arguments[0]).play(stage);
+            work.run();
             System.exit(0);
         } catch (RuntimeException | Error e) {
             e.printStackTrace();

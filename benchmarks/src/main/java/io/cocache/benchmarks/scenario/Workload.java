@@ -24,7 +24,7 @@ final class Workload {
     private static final int LOCAL_SIZE = 2_000;
     private static final int THREADS = 32;
     private static final int UPDATE_ONE_IN = 20;
-    private static final int WARM_UPS = 5;
+    private static final int WARM_UPS = 12;
 
     private final Stage stage;
     private final List<String> keys = Keys.numbered("product-", 10 * LOCAL_SIZE);
@@ -45,8 +45,8 @@ final class Workload {
     static void play(Stage stage) {
         Workload workload = stage.turns().get(() -> new Workload(stage));
         stage.turns().run(workload::fillRedis);
-        for (int i = 0; i < WARM_UPS; i++) {
-            stage.turns().run(() -> workload.drive(stage.effort().scale(1000)));
+        for (int i = 0; i < stage.effort().scale(WARM_UPS); i++) {
+            stage.turns().warmUp(() -> workload.drive(600));
         }
         for (int i = 0; i < stage.effort().rounds(); i++) {
             stage.turns().run(workload::measure);
