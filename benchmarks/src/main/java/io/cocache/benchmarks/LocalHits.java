@@ -13,13 +13,9 @@ import io.cocache.benchmarks.jmh.SpringHit.Way;
 import io.cocache.benchmarks.report.Measure;
 import io.cocache.benchmarks.report.Subjects;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/**
- * The local hits. A few nanoseconds depend on what the JIT compiler and the collector happen to do in a fork,
- * so close comparisons are repeated in new ones.
- */
+/** The forks that measure local hits. Those that are compared with each other take turns. */
 final class LocalHits {
     private static final int KEYS = 10_000;
 
@@ -47,38 +43,29 @@ final class LocalHits {
 
     static void direct(Run run) {
         Case oneThread = new Case(Measure.LOCAL_HIT, KeyType.STRING, KEYS, 1);
-        repeat(run, 2, oneThread::ofCachesAndStores);
         run.together(Stream.of(
                         oneThread.ofCachesAndStores(),
                         run.among(REDISSON, REDISSON_OBJECT_KEYS, JETCACHE, LETTUCE_TRACKING)
                                 .map(peer -> oneThread.of(peer.label(), peer.name())),
                         new Case(Measure.MANY_KEYS_HIT, KeyType.STRING, 10 * KEYS, 1).ofCaches())
                 .flatMap(forks -> forks));
-        repeat(run, 2, new Case(Measure.LOCAL_HIT_2_THREADS, KeyType.STRING, KEYS, 2)::ofCachesAndStores);
-        repeat(run, 2, new Case(Measure.LONG_KEY_HIT, KeyType.LONG, KEYS, 1)::ofCaches);
-        repeat(run, 2, new Case(Measure.UUID_KEY_HIT, KeyType.UUIDS, KEYS, 1)::ofCaches);
+        run.together(new Case(Measure.LOCAL_HIT_2_THREADS, KeyType.STRING, KEYS, 2).ofCachesAndStores());
+        run.together(Stream.concat(
+                new Case(Measure.LONG_KEY_HIT, KeyType.LONG, KEYS, 1).ofCaches(),
+                new Case(Measure.UUID_KEY_HIT, KeyType.UUIDS, KEYS, 1).ofCaches()));
     }
 
     static void throughSpring(Run run) {
-        repeat(
-                run,
-                2,
-                () -> Stream.of(
-                        spring(Measure.INTERFACE_HIT, Subjects.DIRECT, Way.DIRECT),
-                        spring(Measure.INTERFACE_HIT, Subjects.INTERFACE, Way.INTERFACE),
-                        spring(Measure.COMPOSITE_KEY_HIT, Subjects.KEY_ENCODER, Way.KEY_ENCODER),
-                        spring(Measure.COMPOSITE_KEY_HIT, Subjects.KEY_EXPRESSION, Way.KEY_EXPRESSION),
-                        spring(Measure.CACHEABLE_HIT, Subjects.CAFFEINE_MANAGER, Way.CAFFEINE_MANAGER),
-                        spring(Measure.CACHEABLE_HIT, COCACHE.label(), Way.CACHEABLE)));
+        run.together(Stream.of(
+                spring(Measure.INTERFACE_HIT, Subjects.DIRECT, Way.DIRECT),
+                spring(Measure.INTERFACE_HIT, Subjects.INTERFACE, Way.INTERFACE),
+                spring(Measure.COMPOSITE_KEY_HIT, Subjects.KEY_ENCODER, Way.KEY_ENCODER),
+                spring(Measure.COMPOSITE_KEY_HIT, Subjects.KEY_EXPRESSION, Way.KEY_EXPRESSION),
+                spring(Measure.CACHEABLE_HIT, Subjects.CAFFEINE_MANAGER, Way.CAFFEINE_MANAGER),
+                spring(Measure.CACHEABLE_HIT, COCACHE.label(), Way.CACHEABLE)));
     }
 
     private static Fork spring(Measure measure, String label, Way way) {
         return new HitFork(measure, label, SpringHit.class, Map.of("subject", way.name()), 1);
-    }
-
-    private static void repeat(Run run, int times, Supplier<Stream<Fork>> forks) {
-        for (int i = 0; i < run.effort().scale(times); i++) {
-            run.together(forks.get());
-        }
     }
 }

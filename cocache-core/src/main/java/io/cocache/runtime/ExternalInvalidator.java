@@ -72,8 +72,8 @@ public final class ExternalInvalidator {
         List<Write> writes = name.require(encodedKeys, "the keys").stream()
                 .map(key -> write.apply(EncodedKeys.check(name, key)))
                 .toList();
-        List<CompletableFuture<Reply<Outcome>>> replies =
-                Reply.each(port.write(new Space(keyPrefix, namespace), writes));
-        WriteFailures.throwIfAny(name, Futures.all(replies).join());
+        List<CompletableFuture<Outcome>> requests = port.write(new Space(keyPrefix, namespace), writes);
+        Futures.endOfAll(requests).join();
+        WriteFailures.throwIfAny(name, requests.stream().map(Reply::of).toList());
     }
 }

@@ -23,12 +23,31 @@ public final class Futures {
         if (futures.size() == 1) {
             return futures.get(0).thenApply(List::of);
         }
-        return CompletableFuture.allOf(futures.toArray(new CompletableFuture<?>[0]))
-                .thenApply(done -> {
-                    List<T> results = new ArrayList<>(futures.size());
-                    futures.forEach(future -> results.add(future.join()));
-                    return results;
-                });
+        return endOfAll(futures).thenApply(ended -> {
+            List<T> results = new ArrayList<>(futures.size());
+            futures.forEach(future -> results.add(future.join()));
+            return results;
+        });
+    }
+
+    /** Completes when all have ended, however they do. The caller may complete it sooner. */
+    public static CompletableFuture<Boolean> endOfAll(List<? extends CompletableFuture<?>> futures) {
+        CompletableFuture<Boolean> ended = new CompletableFuture<>();
+        awaitFirst(futures.size(), futures, ended);
+        return ended;
+    }
+
+    /** A batch mostly ends in order, so waiting from the back takes one callback instead of one or two per item. */
+    private static void awaitFirst(
+            int count, List<? extends CompletableFuture<?>> futures, CompletableFuture<Boolean> ended) {
+        for (int i = count - 1; i >= 0; i--) {
+            if (!futures.get(i).isDone()) {
+                int before = i;
+                onEnd(futures.get(i), () -> awaitFirst(before, futures, ended));
+                return;
+            }
+        }
+        ended.complete(true);
     }
 
     /** Runs an action when the stage ends, however it does. */

@@ -3,8 +3,7 @@ package io.cocache.internal.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.cocache.Invalidation;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
+import java.util.Arrays;
 
 /**
  * Messages on the invalidation channel, in UTF-8: {@code key:42} drops one key and {@code all} drops every key.
@@ -12,6 +11,8 @@ import java.nio.charset.CharacterCodingException;
  * ignores may follow the verb, as in {@code key;origin=billing:42}.
  */
 public final class Messages {
+    private static final char REPLACEMENT_CHARACTER = 0xFFFD;
+
     private Messages() {}
 
     public static byte[] key(String encodedKey) {
@@ -24,11 +25,9 @@ public final class Messages {
 
     /** A message that names no key means all of them, which is safe whatever its sender meant. */
     public static Invalidation parse(byte[] message) {
-        String text;
-        try {
-            text = UTF_8.newDecoder().decode(ByteBuffer.wrap(message)).toString();
-        } catch (CharacterCodingException e) {
-            return new Invalidation.All();
+        String text = new String(message, UTF_8);
+        if (text.indexOf(REPLACEMENT_CHARACTER) >= 0 && !Arrays.equals(text.getBytes(UTF_8), message)) {
+            return new Invalidation.All(); // it is not UTF-8
         }
         int keyStart = text.indexOf(':') + 1;
         boolean namesKey =

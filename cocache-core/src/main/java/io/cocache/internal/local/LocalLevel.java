@@ -31,6 +31,7 @@ public final class LocalLevel<V> {
 
     private final Cache<Object, Copy<V>> copies;
     private final ConcurrentMap<String, Flight<V>> flights = new ConcurrentHashMap<>();
+    private final Housekeeping housekeeping;
     private final Keys<?> keys;
     private final Time time;
     private final @Nullable Ticks ticks;
@@ -40,10 +41,11 @@ public final class LocalLevel<V> {
 
     /**
      * @param exactTime whether a hit reads the real clock, at about twice the cost, rather than the ticked one
-     * @param maintenance where Caffeine does its housekeeping
+     * @param maintenance for the {@link Housekeeping} that hits cause
      */
     public LocalLevel(Settings settings, Keys<?> keys, Time time, boolean exactTime, Executor maintenance) {
-        this.copies = newCopies(settings, time, maintenance);
+        this.housekeeping = new Housekeeping(maintenance, time);
+        this.copies = newCopies(settings, time, housekeeping);
         this.keys = keys;
         this.time = time;
         this.ticks = exactTime ? null : time.ticks();
@@ -133,6 +135,7 @@ public final class LocalLevel<V> {
                 return entered;
             }
             if (copy != null && copy.isKept() && !isBelowFloor(flight, copy)) {
+                housekeeping.beforeChange();
                 copies.put(flight.key.local(), copy);
             } else if (copy != null) {
                 copies.invalidate(flight.key.local()); // an older copy must not come back as a stale one
@@ -166,6 +169,7 @@ public final class LocalLevel<V> {
 
     public void invalidate(String encodedKey) {
         flights.remove(encodedKey);
+        housekeeping.beforeChange();
         copies.invalidate(keys.localOfEncoded(encodedKey));
     }
 
@@ -178,6 +182,7 @@ public final class LocalLevel<V> {
     public void sweep() {
         long now = time.nanos();
         copies.asMap().values().removeIf(copy -> now >= Nanos.plus(copy.expiresAtNanos(), staleNanos));
+        copies.cleanUp(); // the last changes before a lull may have found the housekeeping busy
     }
 
     private boolean isDead(Copy<V> copy, long nowNanos) {

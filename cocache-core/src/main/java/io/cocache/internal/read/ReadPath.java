@@ -148,8 +148,12 @@ public final class ReadPath<K, V> {
     }
 
     private CompletableFuture<List<Answer<V>>> fetch(List<Key<K>> misses, Call<K> call) {
-        boolean changedByCaller = misses.stream().anyMatch(call::hasInvalidated);
-        return flights.fetch(misses, changedByCaller ? call.alone() : call);
+        for (Key<K> miss : misses) {
+            if (call.hasInvalidated(miss)) {
+                return flights.fetch(misses, call.alone());
+            }
+        }
+        return flights.fetch(misses, call);
     }
 
     private Answer<V> finish(Key<K> key, Answer<V> answer, Call<K> call) {

@@ -14,7 +14,9 @@ import io.cocache.internal.stats.Counters;
 import io.cocache.internal.stats.SummaryLog;
 import io.cocache.internal.time.Nanos;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
@@ -112,29 +114,40 @@ public final class Remote {
     }
 
     private <T> CompletableFuture<List<Reply<T>>> gather(List<CompletableFuture<T>> requests, boolean timed) {
-        List<CompletableFuture<Reply<T>>> replies = Reply.each(requests);
-        CompletableFuture<List<Reply<T>>> all = Futures.all(replies);
+        CompletableFuture<Boolean> ended = Futures.endOfAll(requests);
         if (timed) {
-            Futures.unlessEndedIn(all, port.time(), Nanos.of(readTimeout), () -> giveUp(replies));
+            Futures.unlessEndedIn(ended, port.time(), Nanos.of(readTimeout), () -> ended.complete(false));
         }
-        return all.thenApply(this::noteFailure);
+        return ended.thenApply(inTime -> repliesSoFar(requests));
     }
 
-    private <T> void giveUp(List<CompletableFuture<Reply<T>>> replies) {
-        String problem = "no answer within read-timeout (" + readTimeout.toMillis() + "ms)";
-        Reply<T> timedOut = new Reply<>(null, PortException.unknown(problem, null));
-        replies.forEach(reply -> reply.complete(timedOut));
+    private <T> List<Reply<T>> repliesSoFar(List<CompletableFuture<T>> requests) {
+        List<Reply<T>> replies = new ArrayList<>(requests.size());
+        PortException timeout = null;
+        for (CompletableFuture<T> request : requests) {
+            if (request.isDone()) {
+                replies.add(Reply.of(request));
+            } else {
+                timeout = Objects.requireNonNullElseGet(timeout, this::timeout);
+                replies.add(new Reply<>(null, timeout));
+            }
+        }
+        noteFailure(replies);
+        return replies;
     }
 
-    private <T> List<Reply<T>> noteFailure(List<Reply<T>> replies) {
+    private PortException timeout() {
+        return PortException.unknown("no answer within read-timeout (" + readTimeout.toMillis() + "ms)", null);
+    }
+
+    private <T> void noteFailure(List<Reply<T>> replies) {
         for (Reply<T> reply : replies) {
             PortException failure = reply.failure();
             if (failure != null) {
                 counters.increment(Count.REMOTE_FAILURES);
                 outageLog.warn(() -> name.says("a request to Redis failed: " + failure.getMessage()), null);
-                break;
+                return;
             }
         }
-        return replies;
     }
 }

@@ -1,8 +1,6 @@
 package io.cocache.internal.remote;
 
 import io.cocache.internal.port.PortException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -17,13 +15,9 @@ public final class Reply<T> {
         this.failure = failure == null ? null : PortException.from(failure);
     }
 
-    /** Futures that never fail, one for each of a port's. */
-    public static <T> List<CompletableFuture<Reply<T>>> each(List<CompletableFuture<T>> requests) {
-        List<CompletableFuture<Reply<T>>> replies = new ArrayList<>(requests.size());
-        for (CompletableFuture<T> request : requests) {
-            replies.add(request.handle(Reply::new));
-        }
-        return replies;
+    /** The reply to a port's request that has ended. */
+    public static <T> Reply<T> of(CompletableFuture<T> ended) {
+        return ended.isCompletedExceptionally() ? ended.handle(Reply<T>::new).join() : new Reply<>(ended.join(), null);
     }
 
     public <R> Reply<R> map(Function<T, R> function) {
