@@ -1,8 +1,10 @@
 package io.cocache.benchmarks;
 
 import io.cocache.benchmarks.report.Chart;
+import io.cocache.benchmarks.report.Measure;
 import io.cocache.benchmarks.report.Results;
 import io.cocache.benchmarks.report.Sample;
+import io.cocache.benchmarks.report.Section;
 import io.cocache.benchmarks.report.Tables;
 import io.cocache.harness.RedisServer;
 import java.io.IOException;
@@ -10,15 +12,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import io.cocache.benchmarks.report.Measure;
-import io.cocache.benchmarks.report.Section;
-import java.util.List;
 
 /** The command line of {@code scripts/bench}, which runs it in the project's root. */
 public final class Bench {
@@ -39,8 +39,12 @@ public final class Bench {
         Effort effort = words.remove("--quick") ? Effort.QUICK : Effort.FULL;
         boolean profile = words.remove("--profile");
         boolean peers = !words.remove("--no-peers");
-        Set<Measure> wanted = words.isEmpty() ? Set.of(Measure.values()) : words.stream().flatMap(word -> named(word).stream()).collect(Collectors.toSet());
-        List<Section> sections = Stream.of(Section.values()).filter(section -> section.measures().stream().anyMatch(wanted::contains)).toList();
+        Set<Measure> wanted = words.isEmpty()
+                ? Set.of(Measure.values())
+                : words.stream().flatMap(word -> named(word).stream()).collect(Collectors.toSet());
+        List<Section> sections = Stream.of(Section.values())
+                .filter(section -> section.measures().stream().anyMatch(wanted::contains))
+                .toList();
         Files.createDirectories(OUTPUT);
         try (RedisServer redis = RedisServer.start()) {
             measure(sections, new Run(redis, effort, wanted, peers, profile, OUTPUT));

@@ -19,7 +19,8 @@ record MainFork(String name, List<Measure> measures, Class<?> main, List<String>
         command.addAll(javaOptions);
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName(), effort.name()));
         command.addAll(arguments);
-        Process process = new ProcessBuilder(command).redirectError(log.toFile()).start();
+        Process process =
+                new ProcessBuilder(command).redirectError(log.toFile()).start();
         try (BufferedReader output = process.inputReader(StandardCharsets.UTF_8)) {
             List<Sample> samples = output.lines().map(Sample::parse).toList();
             if (process.waitFor() != 0) {

@@ -3,13 +3,13 @@ package io.cocache.benchmarks;
 import io.cocache.benchmarks.contender.Contender;
 import io.cocache.benchmarks.contender.Threads;
 import io.cocache.benchmarks.jmh.Turns;
+import io.cocache.benchmarks.report.Measure;
 import io.cocache.benchmarks.report.Sample;
 import io.cocache.harness.RedisServer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import io.cocache.benchmarks.report.Measure;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
@@ -53,8 +53,10 @@ final class Run {
     void together(Stream<? extends Fork> forks) {
         redis.call("FLUSHALL");
         Turns.offer(redis);
-        List<CompletableFuture<List<Sample>>> started =
-                forks.filter(fork -> fork.measures().stream().anyMatch(this::wants)).map(fork -> Threads.supply(() -> measure(fork))).toList();
+        List<CompletableFuture<List<Sample>>> started = forks.filter(
+                        fork -> fork.measures().stream().anyMatch(this::wants))
+                .map(fork -> Threads.supply(() -> measure(fork)))
+                .toList();
         CompletableFuture.allOf(started.toArray(CompletableFuture<?>[]::new)).join();
         started.forEach(fork -> samples.addAll(fork.join()));
     }

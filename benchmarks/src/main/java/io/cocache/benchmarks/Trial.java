@@ -31,10 +31,13 @@ record Trial(Measure measure, String subject, String benchmark, int threads, Pro
                 .addProfiler(GCProfiler.class)
                 .shouldFailOnError(true);
         List<Sample> samples = new ArrayList<>();
-        for (IterationResult iteration :
-                new Runner(options.build(), log).runSingle().getAggregatedResult().getIterationResults()) {
+        for (IterationResult iteration : new Runner(options.build(), log)
+                .runSingle()
+                .getAggregatedResult()
+                .getIterationResults()) {
             proof.check(secondary(iteration, proof.statistic()));
-            samples.add(Sample.score(measure, subject, iteration.getPrimaryResult().getScore()));
+            samples.add(
+                    Sample.score(measure, subject, iteration.getPrimaryResult().getScore()));
             samples.add(new Sample(measure, subject, Aspect.BYTES, secondary(iteration, "gc.alloc.rate.norm")));
             samples.add(new Sample(measure, subject, Aspect.COMMANDS, secondary(iteration, TrafficProfiler.COMMANDS)));
         }

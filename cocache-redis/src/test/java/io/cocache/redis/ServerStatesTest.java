@@ -174,6 +174,24 @@ class ServerStatesTest {
     }
 
     @Test
+    void aBatchThatMissesUnexpectedlyStillTellsAnotherTypeFromNothing() {
+        var keys = List.of("a", "b", "c", "d");
+        client.cacheAll(keys);
+        IntStream.range(0, 20).forEach(unused -> client.getAll(keys));
+        server.call("RPUSH", client.space().storageKey("list"), "item");
+        server.resetStats();
+
+        var unexpected = client.getAll(List.of("a", "list", "missing", "b"));
+        assertThat(server.commandStats()).doesNotContainKey("exists");
+        var expected = client.getAll(List.of("a", "list", "missing", "b"));
+
+        assertThat(server.commandStats()).containsEntry("exists", 1L);
+        assertThat(unexpected)
+                .containsExactly("a", Content.FOREIGN.describe(), "nothing", "b")
+                .isEqualTo(expected);
+    }
+
+    @Test
     void aBatchIsReadAndWrittenInFewCommands() {
         client.close();
         try (var quiet = Client.connected(Client.patient().uri(server.uri()).heartbeat(Duration.ofHours(1)))) {

@@ -36,7 +36,8 @@ public final class Tables {
     }
 
     private void section(Section section) {
-        List<Measure> measures = section.measures().stream().filter(measure -> !results.subjects(measure).isEmpty())
+        List<Measure> measures = section.measures().stream()
+                .filter(measure -> !results.subjects(measure).isEmpty())
                 .toList();
         if (measures.isEmpty()) {
             return;

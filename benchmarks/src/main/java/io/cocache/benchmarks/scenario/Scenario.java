@@ -15,8 +15,12 @@ public enum Scenario {
 
     /** Takes the names of an effort, a contender and a scenario. */
     public static void main(String[] arguments) {
-        exitAfter(() -> valueOf(arguments[2]).play(new Stage(
-                    Contender.valueOf(arguments[1]), Effort.valueOf(arguments[0]), RedisServer.start(), new Turns())));
+        exitAfter(() -> valueOf(arguments[2])
+                .play(new Stage(
+                        Contender.valueOf(arguments[1]),
+                        Effort.valueOf(arguments[0]),
+                        RedisServer.start(),
+                        new Turns())));
     }
 
     /** Ends a fork, since some peers' threads never do. */

@@ -6,11 +6,13 @@ import io.cocache.internal.format.Content;
 import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.CommandType;
 import io.lettuce.core.protocol.ProtocolKeyword;
+import java.util.Collections;
 import java.util.List;
 
 /** Reads a key with {@code GET}, or a batch with {@code MGET}. Only a key that is no string needs a script. */
 final class Get extends Call<Content> {
     private static final int MIN_BATCH = 4;
+    private static final long UNCOUNTED = -1;
     private static final ProtocolKeyword MULTI = new Opaque("MULTI");
     private static final ProtocolKeyword EXEC = new Opaque("EXEC");
 
@@ -22,19 +24,29 @@ final class Get extends Call<Content> {
         }
     }
 
-    private final Dispatcher dispatcher;
-    private final List<String> batch;
+    /** What the keys of one read share. It compares by identity. */
+    static final class Batch {
+        private final Dispatcher dispatcher;
+        private final Gaps gaps;
+        private final int size;
 
-    Get(Dispatcher dispatcher, byte[] key, List<String> batch) {
+        Batch(Dispatcher dispatcher, Gaps gaps, int size) {
+            this.dispatcher = dispatcher;
+            this.gaps = gaps;
+            this.size = size;
+        }
+    }
+
+    private final Batch batch;
+
+    Get(Batch batch, byte[] key) {
         super(key, 0);
-        this.dispatcher = dispatcher;
         this.batch = batch;
     }
 
     @Override
-    @SuppressWarnings("ReferenceEquality")
     boolean mergesWith(Call<?> next) {
-        return next instanceof Get other && other.batch == batch && batch.size() >= MIN_BATCH;
+        return next instanceof Get other && other.batch.equals(batch) && batch.size >= MIN_BATCH;
     }
 
     @Override
@@ -54,17 +66,27 @@ final class Get extends Call<Content> {
     }
 
     /**
-     * {@code MGET} gives nil for a key of another type too. {@code EXISTS} gives that away, but only in one transaction
-     * with it: a key that is created between the two would make up for the one that is no string.
+     * {@code MGET} gives nil for a key of another type too, so each nil is read again. While nils are likely, {@code
+     * EXISTS} saves that round trip, but only in one transaction with it: a key that is created between the two would
+     * make up for the one that is no string.
      */
-    private static void sendBatch(Exchange exchange, List<Get> gets) {
+    private void sendBatch(Exchange exchange, List<Get> gets) {
         CommandArgs<byte[], byte[]> keys = Request.arguments();
         gets.forEach(get -> keys.add(get.key));
+        if (!batch.gaps.areLikely()) {
+            exchange.send(CommandType.MGET, keys, exchange.contents(), reply -> foundAll(gets, reply, UNCOUNTED));
+            return;
+        }
         exchange.sendAhead(MULTI, Request.arguments());
         exchange.sendAhead(CommandType.EXISTS, keys);
         exchange.sendAhead(CommandType.MGET, keys);
         exchange.send(
-                EXEC, Request.arguments(), exchange.contents(), reply -> foundAll(gets, Reply.list(reply)), failure -> {
+                EXEC,
+                Request.arguments(),
+                exchange.contents(),
+                reply -> foundAll(
+                        gets, Reply.list(reply).get(1), (Long) Reply.list(reply).get(0)),
+                failure -> {
                     if (failure.wasAnswered()) { // Redis 7.0 takes no transaction while it is out of memory
                         gets.forEach(Get::inspect);
                     } else {
@@ -73,16 +95,21 @@ final class Get extends Call<Content> {
                 });
     }
 
-    private static void foundAll(List<Get> gets, List<Object> replies) {
-        List<Object> values = Reply.list(replies.get(1));
-        boolean onlyStrings = values.stream().filter(Content.class::isInstance).count() == (Long) replies.get(0);
+    private void foundAll(List<Get> gets, Object reply, long existing) {
+        List<Object> values = Reply.list(reply);
+        int strings = values.size() - Collections.frequency(values, Reply.NIL);
+        batch.gaps.note(strings < values.size());
         for (int i = 0; i < gets.size(); i++) {
-            if (onlyStrings || values.get(i) instanceof Content) {
+            if (strings == existing || values.get(i) instanceof Content) {
                 gets.get(i).found(values.get(i));
             } else {
-                gets.get(i).inspect();
+                gets.get(i).readAlone();
             }
         }
+    }
+
+    private void readAlone() {
+        follow(batch.dispatcher.admit(new Get(new Batch(batch.dispatcher, batch.gaps, 1), key)));
     }
 
     private void found(Object reply) {
@@ -90,6 +117,6 @@ final class Get extends Call<Content> {
     }
 
     private void inspect() {
-        follow(dispatcher.admit(Inspection.whole(key)));
+        follow(batch.dispatcher.admit(Inspection.whole(key)));
     }
 }

@@ -42,6 +42,7 @@ public final class RedisPort implements Port {
     private final Dispatcher dispatcher;
     private final Announcer announcer;
     private final Feeds feeds;
+    private final Gaps gaps = new Gaps();
     private final Set<Sweep> sweeps = new HashSet<>();
     private final AtomicBoolean closed = new AtomicBoolean();
 
@@ -87,7 +88,8 @@ public final class RedisPort implements Port {
 
     @Override
     public List<CompletableFuture<Content>> read(Space space, List<String> keys) {
-        return submit(keys, key -> new Get(dispatcher, bytes(space, key), keys));
+        Get.Batch batch = new Get.Batch(dispatcher, gaps, keys.size());
+        return submit(keys, key -> new Get(batch, bytes(space, key)));
     }
 
     @Override
