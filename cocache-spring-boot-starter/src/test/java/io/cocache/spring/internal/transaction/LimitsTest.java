@@ -4,15 +4,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.mockito.Mockito.mock;
 
 import io.cocache.spring.Contexts;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.springframework.beans.factory.support.StaticListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.interceptor.TransactionAttributeSource;
 import org.springframework.transaction.reactive.AbstractReactiveTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
 
 class LimitsTest {
     @Test
@@ -26,6 +33,20 @@ class LimitsTest {
         work.end(true);
 
         assertThat(filled).hasValue(10_000);
+    }
+
+    @Test
+    void noticesForTransactionsThatNeverBeginDoNotPileUp() {
+        SpringTransactions transactions = new SpringTransactions(
+                new StaticListableBeanFactory().getBeanProvider(TransactionAttributeSource.class));
+        JdbcTransactionManager manager = new JdbcTransactionManager(new DriverManagerDataSource("jdbc:h2:mem:"));
+        transactions.postProcessBeforeInitialization(manager, "manager");
+        List<Integer> delivered = new ArrayList<>();
+        IntStream.range(0, 1000).forEach(number -> transactions.tellNextTransaction(work -> delivered.add(number)));
+
+        new TransactionTemplate(manager).executeWithoutResult(transaction -> {});
+
+        assertThat(delivered).hasSize(64).endsWith(999);
     }
 
     @Test
