@@ -9,8 +9,10 @@ import io.cocache.Lookup;
 import io.cocache.Store;
 import io.cocache.harness.Await;
 import io.cocache.harness.RedisServer;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -104,6 +106,27 @@ class ManagedRedisTest {
                         Await.untilAsserted(() -> assertThat(log).contains("allkeys-lru"));
                     });
         }
+    }
+
+    @Test
+    void anEvictionCheckThatFailsOnConnectingIsRetriedBeforeThePeriodicOne(CapturedOutput log) {
+        redis.call("CONFIG", "SET", "maxmemory-policy", "allkeys-random");
+
+        as("-info", application(Flags.class))
+                .withPropertyValues("cocache.redis.assume-maxmemory-policy=noeviction")
+                .run(context -> {
+                    Await.until(
+                            "the checks at creation and on subscribing are refused",
+                            () -> Pattern.compile("rejected_calls=(?![01],)")
+                                    .matcher(redis.info("commandstats").get("cmdstat_info"))
+                                    .find());
+                    redis.call("ACL", "SETUSER", "shop", "+info");
+
+                    Await.until(
+                            "the policy is found",
+                            Duration.ofSeconds(45),
+                            () -> log.getOut().contains("allkeys-random"));
+                });
     }
 
     @Test

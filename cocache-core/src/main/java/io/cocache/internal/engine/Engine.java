@@ -78,7 +78,7 @@ public final class Engine {
 
     private synchronized Managed register(Definition<?, ?> definition, Assembly.Assembled<?> assembled) {
         admit(definition);
-        Managed managed = new Managed(definition, assembled, port, evictionCheck::repeat);
+        Managed managed = new Managed(definition, assembled, port, evictionCheck::repeatAfterConnecting);
         caches.add(managed);
         definition.logCreation();
         observers.forEach(observer -> observer.accept(managed));

@@ -12,7 +12,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -22,9 +24,13 @@ import org.slf4j.LoggerFactory;
 final class EvictionCheck {
     private static final Logger log = LoggerFactory.getLogger(EvictionCheck.class);
 
+    /** With pauses that double from one second, these end before the next periodic check. */
+    private static final int MAX_RETRIES = 5;
+
     private final Port port;
     private final List<Definition<?, ?>> stores = new CopyOnWriteArrayList<>();
     private final AtomicBoolean asking = new AtomicBoolean();
+    private final AtomicInteger retries = new AtomicInteger(MAX_RETRIES);
     private volatile List<String> findings = List.of();
 
     private record Finding(String text, boolean fatal) {}
@@ -63,6 +69,12 @@ final class EvictionCheck {
         }
     }
 
+    /** The subscription may be back before commands are, so a failure now is retried. */
+    void repeatAfterConnecting() {
+        retries.set(0);
+        repeat();
+    }
+
     /** Returns at once. If Redis does not answer, the last findings stand. */
     void repeat() {
         if (stores.isEmpty() || asking.getAndSet(true)) {
@@ -78,8 +90,17 @@ final class EvictionCheck {
                                 .map(Finding::text)
                                 .toList(),
                         false);
+            } else {
+                retryLater();
             }
         });
+    }
+
+    private void retryLater() {
+        int made = retries.getAndUpdate(count -> Math.min(count + 1, MAX_RETRIES));
+        if (made < MAX_RETRIES) {
+            port.time().schedule(TimeUnit.SECONDS.toNanos(1L << made), this::repeat);
+        }
     }
 
     private synchronized void note(List<String> found, boolean besidesEarlier) {
