@@ -31,6 +31,9 @@ public final class LoadPath<K, V> {
     /** A waiter polls after this fraction of its wait so far, and so is late by no more than that. */
     private static final int POLLS_PER_WAIT = 32;
 
+    /** So many polls go without a pause, since a quick loader is done within a round trip or two. */
+    private static final int EAGER_POLLS = 2;
+
     private final Parts<K, V> parts;
     private final Fences<K, V> fences;
     private final Loads<K, V> loads;
@@ -55,10 +58,10 @@ public final class LoadPath<K, V> {
 
     /** Lands every miss's flight, sooner or later and whatever happens. The call must have a source. */
     public void resolve(List<Miss<K, V>> misses, Call<K> call) {
-        round(misses, call, parts.time().nanos());
+        round(misses, call, parts.time().nanos(), 0);
     }
 
-    private void round(List<Miss<K, V>> misses, Call<K> call, long beganNanos) {
+    private void round(List<Miss<K, V>> misses, Call<K> call, long beganNanos, int polls) {
         orFail(
                 misses,
                 call,
@@ -74,7 +77,7 @@ public final class LoadPath<K, V> {
                         }
                     }
                     Futures.onEnd(
-                            orFail(mine, call, () -> load(mine, call)), () -> pollLater(theirs, call, beganNanos));
+                            orFail(mine, call, () -> load(mine, call)), () -> poll(theirs, call, beganNanos, polls));
                 }));
     }
 
@@ -87,13 +90,18 @@ public final class LoadPath<K, V> {
                 .thenComposeAsync(values -> fills.fill(misses, values, began, call), call.on());
     }
 
-    private void pollLater(List<Miss<K, V>> misses, Call<K> call, long beganNanos) {
+    private void poll(List<Miss<K, V>> misses, Call<K> call, long beganNanos, int polls) {
         if (misses.isEmpty()) {
+            return;
+        }
+        Runnable again = () -> call.on().execute(() -> round(misses, call, beganNanos, polls + 1));
+        if (polls < EAGER_POLLS) {
+            again.run();
             return;
         }
         long waited = parts.time().nanos() - beganNanos;
         long delay = Math.min(Math.max(waited / POLLS_PER_WAIT, MIN_POLL_NANOS), MAX_POLL_NANOS);
-        parts.time().pause(delay, () -> call.on().execute(() -> round(misses, call, beganNanos)));
+        parts.time().pause(delay, again);
     }
 
     /** Runs a step. If it fails, leases are released and flights failed at once, whichever thread that is on. */
