@@ -264,6 +264,8 @@
           <artifactId>kotlin-maven-plugin</artifactId>
           <version>${kotlin.version}</version>
           <configuration>
+            <!-- The daemon would outlive the build by hours. -->
+            <useDaemon>false</useDaemon>
             <jvmTarget>17</jvmTarget>
             <javaParameters>true</javaParameters>
             <args>
