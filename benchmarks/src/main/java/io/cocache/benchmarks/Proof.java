@@ -1,5 +1,6 @@
 package io.cocache.benchmarks;
 
+import io.cocache.benchmarks.contender.Product;
 import io.cocache.benchmarks.jmh.TrafficProfiler;
 
 /** What Redis must have seen for each operation, if a benchmark measures what its name says. */
@@ -11,6 +12,12 @@ record Proof(String statistic, double least, double most) {
     /** The local level holds one key in a hundred. */
     static Proof readFromRedis(int keys) {
         return new Proof(TrafficProfiler.KEYS_FOUND, 0.98 * keys, Double.POSITIVE_INFINITY);
+    }
+
+    /** Redis counts one hit for a hash, however many fields are read. The size of its reply tells. */
+    static Proof readFromOneHash(int fields) {
+        int bytesEach = Product.CODEC.encode(Product.of("product-1000", 1)).length;
+        return new Proof(TrafficProfiler.BYTES_SENT, 0.98 * fields * bytesEach, Double.POSITIVE_INFINITY);
     }
 
     void check(double perOperation) {

@@ -72,9 +72,9 @@ public final class RedisCalls {
                 .warmupIterations(effort.scale(8))
                 .warmupTime(TimeValue.milliseconds(400))
                 .measurementIterations(effort.rounds())
-                .measurementTime(TimeValue.milliseconds(250));
+                .measurementTime(TimeValue.milliseconds(200));
         try {
-            trial(measure, contender.label())
+            trial(measure, contender)
                     .run(options, OutputFormatFactory.createFormatInstance(System.err, VerboseMode.NORMAL))
                     .forEach(sample -> System.out.println(sample.toLine()));
         } catch (RunnerException e) {
@@ -82,13 +82,18 @@ public final class RedisCalls {
         }
     }
 
-    private static Trial trial(Measure measure, String subject) {
+    private static Trial trial(Measure measure, Contender contender) {
+        String subject = contender.label();
         String calls = ThroughRedis.class.getName();
         int threads = measure.isThroughput() ? 32 : 1;
         return switch (measure) {
             case PUT_32_THREADS -> new Trial(measure, subject, calls + ".put", threads, Proof.WRITTEN);
-            case GET_ALL ->
-                new Trial(measure, subject, calls + ".getAll", threads, Proof.readFromRedis(ThroughRedis.BATCH));
+            case GET_ALL -> {
+                Proof proof = contender == REDISSON
+                        ? Proof.readFromOneHash(ThroughRedis.BATCH)
+                        : Proof.readFromRedis(ThroughRedis.BATCH);
+                yield new Trial(measure, subject, calls + ".getAll", threads, proof);
+            }
             default -> new Trial(measure, subject, calls + ".get", threads, Proof.readFromRedis(1));
         };
     }

@@ -18,6 +18,7 @@ public final class TrafficProfiler implements InternalProfiler {
     public static final String COMMANDS = "redis.commands";
     public static final String READS = "redis.reads";
     public static final String KEYS_FOUND = "redis.keys.found";
+    public static final String BYTES_SENT = "redis.bytes.sent";
     public static final String VALUES_WRITTEN = "redis.values.written";
 
     @Override
@@ -42,6 +43,7 @@ public final class TrafficProfiler implements InternalProfiler {
                     perOperation(COMMANDS, sum(info, "cmdstat_\\w+:calls=") / operations),
                     perOperation(READS, sum(info, "cmdstat_h?m?get:calls=") / operations),
                     perOperation(KEYS_FOUND, sum(info, "keyspace_hits:") / operations),
+                    perOperation(BYTES_SENT, sum(info, "total_net_output_bytes:") / operations),
                     perOperation(VALUES_WRITTEN, sum(info, "cmdstat_(?:set|psetex|hset):calls=") / operations));
         }
     }

@@ -24,7 +24,7 @@ final class Workload {
     private static final int LOCAL_SIZE = 2_000;
     private static final int THREADS = 32;
     private static final int UPDATE_ONE_IN = 20;
-    private static final int WARM_UPS = 12;
+    private static final int WARM_UPS = 24;
 
     private final Stage stage;
     private final List<String> keys = Keys.numbered("product-", 10 * LOCAL_SIZE);
