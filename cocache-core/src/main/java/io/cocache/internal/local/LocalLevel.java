@@ -182,7 +182,11 @@ public final class LocalLevel<V> {
     public void sweep() {
         long now = time.nanos();
         copies.asMap().values().removeIf(copy -> now >= Nanos.plus(copy.expiresAtNanos(), staleNanos));
-        copies.cleanUp(); // the last changes before a lull may have found the housekeeping busy
+        long before;
+        do { // a clean-up expires at most a thousand idle copies
+            before = copies.estimatedSize();
+            copies.cleanUp();
+        } while (copies.estimatedSize() < before);
     }
 
     private boolean isDead(Copy<V> copy, long nowNanos) {

@@ -10,6 +10,7 @@ import io.cocache.Lookup;
 import io.cocache.ReadableCache;
 import io.cocache.SetStore;
 import io.cocache.Store;
+import io.cocache.harness.Await;
 import io.cocache.spec.LocalPolicy;
 import io.cocache.verification.behaviour.fixture.Behaviour;
 import io.cocache.verification.behaviour.fixture.Gate;
@@ -17,6 +18,7 @@ import io.cocache.verification.behaviour.fixture.Op;
 import io.cocache.verification.behaviour.fixture.Running;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -201,6 +203,19 @@ class StalenessTest extends Behaviour {
         cache.get("k");
 
         assertThat(a.wire.drainOps()).containsExactly(Op.READ);
+    }
+
+    @Test
+    void thousandsOfIdleCopiesAreFreedByOneSweep() {
+        Cache<String, String> cache =
+                a.cache(key -> "v", policy -> policy.local(new LocalPolicy().withExpireAfterAccess(ofSeconds(20))));
+        cache.getAll(IntStream.range(0, 5000).mapToObj(Integer::toString).toList());
+        awaitIdle();
+        assertThat(a.count("local.size")).isEqualTo(5000);
+
+        advance(ofSeconds(61));
+
+        Await.untilAsserted(() -> assertThat(a.count("local.size")).isZero());
     }
 
     /** The copy of k answers until a millisecond before that time, and no longer. */
