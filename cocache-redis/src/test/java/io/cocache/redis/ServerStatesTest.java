@@ -9,6 +9,7 @@ import io.cocache.harness.FaultProxy;
 import io.cocache.harness.Loopback;
 import io.cocache.harness.RedisServer;
 import io.cocache.internal.format.Content;
+import io.cocache.internal.format.Space;
 import io.cocache.internal.port.Write;
 import java.time.Duration;
 import java.util.List;
@@ -189,6 +190,19 @@ class ServerStatesTest {
         assertThat(unexpected)
                 .containsExactly("a", Content.FOREIGN.describe(), "nothing", "b")
                 .isEqualTo(expected);
+    }
+
+    @Test
+    void aCacheWhoseBatchesMissNeedsOneRoundTripBesideOneWhoseBatchesHit() {
+        var keys = List.of("a", "b", "c", "d");
+        client.cacheAll(keys);
+        IntStream.range(0, 20).forEach(unused -> client.getAll(keys));
+        server.resetStats();
+
+        var values = client.in(new Space(client.space().keyPrefix(), "empty")).getAll(keys);
+
+        assertThat(values).containsOnly("nothing");
+        assertThat(server.commandStats()).containsEntry("mget", 1L).doesNotContainKey("get");
     }
 
     @Test

@@ -1,6 +1,6 @@
 package io.cocache.redis.internal;
 
-/** Remembers whether batch reads have lately missed keys, and so whether the next one is likely to. */
+/** Remembers whether the batch reads of one cache have lately missed keys, and so whether the next one is likely to. */
 final class Gaps {
     private static final int BATCHES_REMEMBERED = 16;
 

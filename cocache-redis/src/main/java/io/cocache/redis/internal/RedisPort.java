@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -42,7 +43,7 @@ public final class RedisPort implements Port {
     private final Dispatcher dispatcher;
     private final Announcer announcer;
     private final Feeds feeds;
-    private final Gaps gaps = new Gaps();
+    private final Map<Space, Gaps> gaps = new ConcurrentHashMap<>();
     private final Set<Sweep> sweeps = new HashSet<>();
     private final AtomicBoolean closed = new AtomicBoolean();
 
@@ -88,7 +89,7 @@ public final class RedisPort implements Port {
 
     @Override
     public List<CompletableFuture<Content>> read(Space space, List<String> keys) {
-        Get.Batch batch = new Get.Batch(dispatcher, gaps, keys.size());
+        Get.Batch batch = new Get.Batch(dispatcher, gaps.computeIfAbsent(space, unused -> new Gaps()), keys.size());
         return submit(keys, key -> new Get(batch, bytes(space, key)));
     }
 
