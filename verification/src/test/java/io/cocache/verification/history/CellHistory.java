@@ -44,9 +44,9 @@ final class CellHistory {
         return write.outcome() != Outcome.REFUSED && write.outcome() != Outcome.STALE;
     }
 
-    /** When a read first gave the write's value, or {@link Circumstances#NEVER}. */
-    long firstSeen(Write write) {
-        return firstSeen.getOrDefault(write.value(), NEVER);
+    /** When a read first gave the value of a write or load, or {@link Circumstances#NEVER}. */
+    long firstSeen(Event.OnCell origin) {
+        return firstSeen.getOrDefault(origin.value(), NEVER);
     }
 
     /** The last moment at which the write can have taken effect. It was sent before its call ended, and lands once. */

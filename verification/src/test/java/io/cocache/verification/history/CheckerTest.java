@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Each allowance that the checker makes ends exactly where the manual says. */
+/** The allowances that the checker makes end exactly where the manual says. */
 class CheckerTest {
     private static final int TIMEOUT = 100;
     private static final int BOUND = 1_000;
@@ -20,6 +20,7 @@ class CheckerTest {
     private static final Contract STORE = new Contract(false, false, TIMEOUT, BOUND, 0, 0);
     private static final Contract VERSIONED_STORE = new Contract(false, true, TIMEOUT, BOUND, 0, 0);
     private static final Contract CACHE = new Contract(true, false, TIMEOUT, BOUND, LEASE_WAIT, 500);
+    private static final Contract VERSIONED_CACHE = new Contract(true, true, TIMEOUT, BOUND, LEASE_WAIT, 500);
     private static final Cell CELL = new Cell("c", "k");
     private static final int WRITER = 1;
     private static final int OTHER = 2;
@@ -102,6 +103,56 @@ class CheckerTest {
                         rising,
                         new Event.Read(CELL, OTHER, 50, 51, Answer.CACHED, "one", 1, 0, false)))
                 .containsExactly(Promise.P7);
+        assertThat(broken(VERSIONED_STORE, rising, read(OTHER, 50, "one"))).containsExactly(Promise.P7);
+    }
+
+    @Test
+    void twoWritesMayNotBothApplyOneVersion() {
+        List<Event> first = List.of(new Event.Write(CELL, WRITER, 0, 10, APPLIED, false, "one", 1));
+
+        assertThat(broken(VERSIONED_STORE, first, new Event.Write(CELL, OTHER, 20, 30, Outcome.STALE, false, "b", 1)))
+                .isEmpty();
+        assertThat(broken(VERSIONED_STORE, first, new Event.Write(CELL, OTHER, 20, 30, APPLIED, false, "b", 1)))
+                .containsExactly(Promise.P7);
+    }
+
+    @Test
+    void anOvertakenLoadServesOnlyThoseWhoAskedBeforeTheWriteReturned() {
+        List<Event> overtaken = List.of(load(WRITER, 0, "old"), invalidation(5, 8));
+
+        assertThat(broken(CACHE, overtaken, read(WRITER, 8, 20, "old"))).isEmpty();
+        assertThat(broken(CACHE, overtaken, read(WRITER, 9, 20, "old"))).containsExactly(Promise.P1);
+    }
+
+    @Test
+    void aVersionedLoadMayReplaceALowerVersionOnlyUntilItsFillIsDue() {
+        List<Event> loaded = List.of(
+                new Event.Load(CELL, OTHER, 0, 10, true, "ten", 10),
+                read(OTHER, 0, 20, "ten"),
+                new Event.Write(CELL, WRITER, 500, 510, UNKNOWN, false, "nine", 9),
+                read(WRITER, 5_000, "ten"));
+
+        assertThat(broken(VERSIONED_CACHE, loaded, invalidation(20 + TIMEOUT, 200)))
+                .isEmpty();
+        assertThat(broken(VERSIONED_CACHE, loaded, invalidation(21 + TIMEOUT, 200)))
+                .containsExactly(Promise.P2);
+    }
+
+    @Test
+    void aLaggingClockStretchesTheBoundByItsLag() {
+        Event lagging = new Event.Read(CELL, OTHER, 37 + BOUND, 2 * BOUND, Answer.CACHED, "old", NO_VERSION, 7, false);
+        Event later = new Event.Read(CELL, OTHER, 38 + BOUND, 2 * BOUND, Answer.CACHED, "old", NO_VERSION, 7, false);
+
+        assertThat(broken(STORE, replaced, lagging)).isEmpty();
+        assertThat(broken(STORE, replaced, later)).containsExactly(Promise.P3);
+    }
+
+    @Test
+    void aRefusedWriteMayNeverBeSeen() {
+        List<Event> seen = List.of(read(OTHER, 50, "v"));
+
+        assertThat(broken(STORE, seen, write(0, 10, UNKNOWN, "v"))).isEmpty();
+        assertThat(broken(STORE, seen, write(0, 10, Outcome.REFUSED, "v"))).containsExactly(Promise.P5);
     }
 
     private static List<Promise> broken(Contract contract, List<Event> events, Event... more) {
@@ -112,6 +163,10 @@ class CheckerTest {
 
     private static Event write(long start, long end, Outcome outcome, String value) {
         return new Event.Write(CELL, WRITER, start, end, outcome, false, value, NO_VERSION);
+    }
+
+    private static Event invalidation(long start, long end) {
+        return new Event.Write(CELL, WRITER, start, end, APPLIED, true, null, NO_VERSION);
     }
 
     private static Event read(int instance, long start, String value) {

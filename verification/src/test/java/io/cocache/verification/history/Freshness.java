@@ -69,7 +69,8 @@ final class Freshness {
         }
         for (Load load : cell.loads) {
             // A versioned fill may replace a lower version, even one that was written after the load began.
-            long time = Math.max(load.start(), deadlinesByVersion.heightBefore(load.version()));
+            long filledBy = cell.firstSeen(load) + cell.contract.commandTimeout();
+            long time = Math.max(load.start(), Math.min(filledBy, deadlinesByVersion.heightBefore(load.version())));
             if (load.succeeded()) {
                 originsOf(load.value()).add(load.start(), byVersion ? load.version() : time, load);
             }

@@ -45,9 +45,10 @@ final class Versions {
     private static void checkReads(CellHistory cell, Consumer<Violation> violations) {
         Map<String, Write> written = new HashMap<>();
         cell.writes.forEach(write -> written.put(write.value(), write));
+        written.remove(null); // "absent" has many origins
         Map<Integer, Staircase<Read>> returned = new HashMap<>();
         for (Read read : cell.reads) {
-            Write origin = read.value() == null ? null : written.get(read.value());
+            Write origin = written.get(read.value());
             Staircase<Read> here = returned.computeIfAbsent(read.instance(), instance -> new Staircase<>());
             if (origin != null && cell.isDurable(origin)) {
                 here.add(read.end(), origin.version(), read);
@@ -55,8 +56,10 @@ final class Versions {
         }
         for (Read read : cell.reads) {
             Step<Read> earlier = returned.get(read.instance()).highestBefore(read.start());
-            boolean hasVersion = read.answer() != Answer.NONE && read.version() != Event.NO_VERSION;
-            if (hasVersion && earlier != null && read.version() < earlier.height()) {
+            Write origin = written.get(read.value());
+            long version = origin == null ? read.version() : origin.version(); // a plain get tells none
+            boolean hasVersion = read.answer() != Answer.NONE && version != Event.NO_VERSION;
+            if (hasVersion && earlier != null && version < earlier.height()) {
                 violations.accept(
                         Violation.of(Promise.P7, "an instance went back to a lower version", earlier.item(), read));
             }
