@@ -109,15 +109,24 @@ public final class SentinelGroup implements RawCommands, AutoCloseable {
 
     /** Waits until every running replica follows the primary, and each running sentinel could replace it. */
     public void awaitHealthy() {
-        Await.until("a healthy Sentinel group", () -> {
-            RedisServer primary = primary();
-            List<RedisServer> replicas = responsive(servers)
-                    .filter(server -> !server.equals(primary))
-                    .toList();
-            return primary.isResponsive()
-                    && replicas.stream().allMatch(replica -> replica.replicates(primary.port()))
-                    && responsive(sentinels).allMatch(sentinel -> isReady(sentinel, replicas.size()));
-        });
+        Await.value("a healthy Sentinel group", this::ailments, List::isEmpty);
+    }
+
+    private List<String> ailments() {
+        RedisServer primary = primary();
+        if (!primary.isResponsive()) {
+            return List.of("the primary " + primary.address() + " does not answer");
+        }
+        List<RedisServer> replicas =
+                responsive(servers).filter(server -> !server.equals(primary)).toList();
+        return Stream.concat(
+                        replicas.stream()
+                                .filter(replica -> !replica.replicates(primary.port()))
+                                .map(replica -> replica.address() + " reports " + replica.info("replication")),
+                        responsive(sentinels)
+                                .filter(sentinel -> !isReady(sentinel, replicas.size()))
+                                .map(sentinel -> sentinel.address() + " reports " + sentinel.info("sentinel")))
+                .toList();
     }
 
     @Override

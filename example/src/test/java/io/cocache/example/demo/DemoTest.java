@@ -68,7 +68,8 @@ class DemoTest {
                 assertThat(redis.texts("KEYS", "cocache-demo-*")).isNotEmpty();
             }
 
-            assertThat(redis.commandStats().keySet()).noneMatch(name -> name.matches("flush.*|config.*|.*save|debug"));
+            assertThat(redis.commandStats().keySet()) // Valkey's script engine runs CONFIG GET by itself
+                    .noneMatch(name -> name.matches("flush.*|config(?!\\|get).*|.*save|debug"));
             assertThat(redis.info("server")).containsEntry("run_id", run);
             assertThat(redis.texts("KEYS", "*")).containsExactly("cocache:products:1");
             assertThat(redis.text("GET", "cocache:products:1")).isEqualTo("the user's own");
