@@ -11,6 +11,7 @@ import io.cocache.benchmarks.contender.Product;
 import io.cocache.benchmarks.report.Measure;
 import io.cocache.benchmarks.report.Subjects;
 import io.cocache.codec.StringCodec;
+import io.cocache.harness.RedisServer;
 import io.cocache.spec.SetStoreSpec;
 import io.cocache.spec.StoreSpec;
 import java.util.List;
@@ -47,21 +48,22 @@ final class Growth {
         growth.sets();
     }
 
+    /** Each size has a Redis of its own, which holds just these keys. */
     private Work readAmong(int count) {
         List<String> keys = Keys.numbered("product-", count);
-        Cache<String, Product> cache = filled("keys" + count, keys);
+        Cache<String, Product> cache = filled(new Instance(RedisServer.start().uri()), "keys", keys);
         return new Work(1, call -> cache.get(keys.get(call % count)));
     }
 
     private Work readBatchesOf(int size) {
         List<String> keys = Keys.numbered("product-", 10_000);
-        Cache<String, Product> cache = filled("reads" + size, keys);
+        Cache<String, Product> cache = filled(instance, "reads" + size, keys);
         List<List<String>> batches = Keys.parts(keys, size);
         return new Work(size, call -> cache.getAll(batches.get(call % batches.size())));
     }
 
     private Work writeBatchesOf(int size) {
-        Cache<String, Product> cache = filled("writes" + size, List.of());
+        Cache<String, Product> cache = filled(instance, "writes" + size, List.of());
         Map<String, Product> batch = products(Keys.numbered("product-", size));
         return new Work(size, call -> cache.putAll(batch));
     }
@@ -121,7 +123,7 @@ final class Growth {
         });
     }
 
-    private Cache<String, Product> filled(String name, List<String> keys) {
+    private static Cache<String, Product> filled(Instance instance, String name, List<String> keys) {
         Cache<String, Product> cache = instance.cache(name, LOCAL_SIZE, Product.CODEC, Instance::neverLoad);
         Keys.parts(keys, 1000).forEach(part -> cache.putAll(products(part)));
         return cache;
