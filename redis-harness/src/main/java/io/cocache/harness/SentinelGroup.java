@@ -125,7 +125,7 @@ public final class SentinelGroup implements RawCommands, AutoCloseable {
                                 .map(replica -> replica.address() + " reports " + replica.info("replication")),
                         responsive(sentinels)
                                 .filter(sentinel -> !isReady(sentinel, replicas.size()))
-                                .map(sentinel -> sentinel.address() + " reports " + sentinel.info("sentinel")))
+                                .map(sentinel -> sentinel.address() + " reports " + tables(sentinel)))
                 .toList();
     }
 
@@ -167,21 +167,32 @@ public final class SentinelGroup implements RawCommands, AutoCloseable {
     }
 
     private boolean isReady(RedisServer sentinel, int replicas) {
+        // After an election, Valkey goes on showing that a peer saw the former primary down.
+        long peers = count(sentinel, "SENTINELS", "flags", "sentinel")
+                + count(sentinel, "SENTINELS", "flags", "sentinel,master_down");
         return count(sentinel, "REPLICAS", "flags", "slave", "master-link-status", "ok") >= replicas
-                && count(sentinel, "SENTINELS", "flags", "sentinel")
-                        >= responsive(sentinels).count() - 1
+                && peers >= responsive(sentinels).count() - 1
                 && count(sentinel, "MASTERS", "flags", "master") == 1;
     }
 
     /** How many entries of one of a sentinel's tables have all the given fields and values. */
     private static long count(RedisServer sentinel, String table, String... fieldsAndValues) {
+        Map<String, String> wanted = fields(List.of(fieldsAndValues));
+        return table(sentinel, table).stream()
+                .filter(entry -> entry.entrySet().containsAll(wanted.entrySet()))
+                .count();
+    }
+
+    private static List<List<Map<String, String>>> tables(RedisServer sentinel) {
+        return Stream.of("MASTERS", "REPLICAS", "SENTINELS")
+                .map(table -> table(sentinel, table))
+                .toList();
+    }
+
+    private static List<Map<String, String>> table(RedisServer sentinel, String table) {
         List<?> entries =
                 table.equals("MASTERS") ? sentinel.list("SENTINEL", table) : sentinel.list("SENTINEL", table, NAME);
-        return entries.stream()
-                .map(entry -> fields((List<?>) entry).entrySet())
-                .filter(fields ->
-                        fields.containsAll(fields(List.of(fieldsAndValues)).entrySet()))
-                .count();
+        return entries.stream().map(entry -> fields((List<?>) entry)).toList();
     }
 
     private static Map<String, String> fields(List<?> alternating) {
