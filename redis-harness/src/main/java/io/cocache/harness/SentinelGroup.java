@@ -168,8 +168,10 @@ public final class SentinelGroup implements RawCommands, AutoCloseable {
 
     private boolean isReady(RedisServer sentinel, int replicas) {
         // After an election, Valkey goes on showing that a peer saw the former primary down.
-        long peers = count(sentinel, "SENTINELS", "flags", "sentinel")
-                + count(sentinel, "SENTINELS", "flags", "sentinel,master_down");
+        long peers = table(sentinel, "SENTINELS").stream()
+                .map(peer -> peer.get("flags"))
+                .filter(flags -> "sentinel".equals(flags) || "sentinel,master_down".equals(flags))
+                .count();
         return count(sentinel, "REPLICAS", "flags", "slave", "master-link-status", "ok") >= replicas
                 && peers >= responsive(sentinels).count() - 1
                 && count(sentinel, "MASTERS", "flags", "master") == 1;
