@@ -52,9 +52,11 @@ root=$(dirname "$0")/..
 for directory in "$root"/usr/lib/*-linux-* "$root"/lib/*-linux-*; do
   export LD_LIBRARY_PATH="$directory${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
 done
-exec "$root/usr/bin/redis-server" "$@"
+exec "$root/usr/bin/$(basename "$0")" "$@"
 LAUNCHER
-  chmod +x "$redis_tools/bin/redis-server"
+  chmod +x "$redis_tools/bin/redis-server" || exit 1
+  # The tests run the manual's command line with the client that they find beside the server.
+  ln -sf redis-server "$redis_tools/bin/redis-cli"
 )
 
 install_redis_from_homebrew() {
