@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -167,22 +168,24 @@ public final class SentinelGroup implements RawCommands, AutoCloseable {
     }
 
     private boolean isReady(RedisServer sentinel, int replicas) {
-        // After an election, Valkey goes on showing that a peer saw the former primary down.
-        long peers = table(sentinel, "SENTINELS").stream()
-                .map(peer -> peer.get("flags"))
-                .filter(flags -> "sentinel".equals(flags) || "sentinel,master_down".equals(flags))
-                .count();
-        return count(sentinel, "REPLICAS", "flags", "slave", "master-link-status", "ok") >= replicas
-                && peers >= responsive(sentinels).count() - 1
-                && count(sentinel, "MASTERS", "flags", "master") == 1;
+        return count(sentinel, "REPLICAS", SentinelGroup::isLinkedReplica) >= replicas
+                && count(sentinel, "SENTINELS", SentinelGroup::isHealthyPeer)
+                        >= responsive(sentinels).count() - 1
+                && count(sentinel, "MASTERS", primary -> "master".equals(primary.get("flags"))) == 1;
     }
 
-    /** How many entries of one of a sentinel's tables have all the given fields and values. */
-    private static long count(RedisServer sentinel, String table, String... fieldsAndValues) {
-        Map<String, String> wanted = fields(List.of(fieldsAndValues));
-        return table(sentinel, table).stream()
-                .filter(entry -> entry.entrySet().containsAll(wanted.entrySet()))
-                .count();
+    private static boolean isLinkedReplica(Map<String, String> replica) {
+        return "slave".equals(replica.get("flags")) && "ok".equals(replica.get("master-link-status"));
+    }
+
+    /** After an election, Valkey goes on showing that a peer saw the former primary down. */
+    private static boolean isHealthyPeer(Map<String, String> peer) {
+        String flags = peer.get("flags");
+        return "sentinel".equals(flags) || "sentinel,master_down".equals(flags);
+    }
+
+    private static long count(RedisServer sentinel, String table, Predicate<Map<String, String>> wanted) {
+        return table(sentinel, table).stream().filter(wanted).count();
     }
 
     private static List<List<Map<String, String>>> tables(RedisServer sentinel) {
